@@ -1,0 +1,44 @@
+# Each *_test.c is a cmocka program and each *_test.py a unittest module, named in ctest by its path:
+# tests/io/npy_test.c is the test io/npy, and the target io_npy_test.
+
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+# Debian's NumPy and Pillow belong to the system's interpreter, which need not be the first on the PATH.
+find_program(ISOMARCH_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has NumPy and Pillow")
+
+add_library(test_settings INTERFACE)
+target_include_directories(test_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_settings INTERFACE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_settings INTERFACE isomarch PkgConfig::cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC test_settings)
+
+set(test_environment
+    ISOMARCH=${PROJECT_BINARY_DIR}/isomarch
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts
+    PYTHONDONTWRITEBYTECODE=1)
+
+# Runs the command with an empty cache of its own.
+function(isomarch_test source)
+    string(REGEX REPLACE "_test\\.[a-z]+$" "" name ${source})
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/with-empty-cache ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+endfunction()
+
+file(GLOB_RECURSE programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c)
+foreach(source ${programs})
+    string(REGEX REPLACE "\\.c$" "" target ${source})
+    string(REPLACE / _ target ${target})
+    add_executable(${target} ${source})
+    target_link_libraries(${target} PRIVATE test_support)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    isomarch_test(${source} $<TARGET_FILE:${target}>)
+endforeach()
+
+file(GLOB_RECURSE modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)
+foreach(source ${modules})
+    string(REGEX REPLACE "\\.py$" "" module ${source})
+    string(REPLACE / . module ${module})
+    isomarch_test(${source} ${ISOMARCH_PYTHON} -m unittest ${module})
+endforeach()
