@@ -1,0 +1,198 @@
+// isomarch: compiles a signed distance function written in GLSL, and draws or evaluates it.
+//
+//     IsomarchError error;
+//     IsomarchDevice *device = isomarch_device_create(&(IsomarchDeviceOptions){0}, &error);
+//     IsomarchScene *scene = isomarch_scene_create(device, &(IsomarchSceneOptions){.path = "a.glsl"},
+//     &error); IsomarchFrame frame = {0}; isomarch_scene_find_camera(scene, &frame, &frame.camera, &error);
+//     isomarch_scene_save_image(scene, &frame, "a.png", NULL, &error);
+//     isomarch_scene_destroy(scene);
+//     isomarch_device_destroy(device);
+//
+// In every options struct, zero means the default. A call that can fail returns false or NULL and fills
+// in its IsomarchError. The library never prints. A device may be shared between threads, and outlives
+// its scenes; a scene is used by one thread at a time.
+
+#ifndef ISOMARCH_H
+#define ISOMARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ISOMARCH_VERSION "0.1.0"
+
+// One or more lines, each "file:line: error: ...", "file: error: ..." or "error: ...", with no final newline.
+typedef struct IsomarchError {
+    char message[4096];
+} IsomarchError;
+
+// Hears how much of a long job is done, from 0 to 1, on the caller's thread. Returning false cancels the job.
+typedef struct IsomarchProgress {
+    bool (*report)(void *user, double fraction);
+    void *user;
+} IsomarchProgress;
+
+// ---- Devices ----
+
+typedef struct IsomarchDevice IsomarchDevice;
+
+typedef enum IsomarchDeviceKind {
+    ISOMARCH_DEVICE_AUTO, // a real GPU, else the CPU; never a software Vulkan driver
+    ISOMARCH_DEVICE_CPU,
+    ISOMARCH_DEVICE_GPU, // any Vulkan device
+} IsomarchDeviceKind;
+
+typedef struct IsomarchDeviceOptions {
+    IsomarchDeviceKind kind;
+    int threads;     // default: every core that the process may use
+    const char *cpu; // a processor as LLVM names it, such as "haswell"; default: the host
+    bool no_cache;   // neither read nor write compiled code under $XDG_CACHE_HOME/isomarch
+} IsomarchDeviceOptions;
+
+IsomarchDevice *isomarch_device_create(const IsomarchDeviceOptions *options, IsomarchError *error);
+void isomarch_device_destroy(IsomarchDevice *device);
+const char *isomarch_device_name(const IsomarchDevice *device);
+// ISOMARCH_DEVICE_CPU or ISOMARCH_DEVICE_GPU.
+IsomarchDeviceKind isomarch_device_kind(const IsomarchDevice *device);
+
+// ---- Scenes ----
+
+typedef struct IsomarchScene IsomarchScene;
+
+typedef struct IsomarchSceneOptions {
+    const char *path;                       // the file to read; with `source`, just its name in messages
+    const char *source;                     // GLSL text, in place of the file's
+    const char *entry;                      // the distance function; default: found by name or by its calls
+    const char *const *include_directories; // ends with NULL
+    const char *const *definitions;         // each "NAME" or "NAME=VALUE"; ends with NULL
+    // Hears the path of each file that the compile reads, even if it then fails.
+    void (*on_file)(void *user, const char *path);
+    void *user;
+} IsomarchSceneOptions;
+
+IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchSceneOptions *options,
+                                     IsomarchError *error);
+void isomarch_scene_destroy(IsomarchScene *scene);
+
+typedef struct IsomarchSceneInfo {
+    const char *entry; // the distance function, with the part of its result in use: "sdf", "map.x"
+    const char *file;  // where it is defined
+    int line;
+    int operations; // scalar operations in it, with calls inlined
+    bool uses_time;
+} IsomarchSceneInfo;
+
+IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene);
+// The distance function as IR text (docs/ir.md). The scene owns the string.
+const char *isomarch_scene_ir(IsomarchScene *scene);
+
+// ---- Parameters: the scene's own uniforms ----
+
+typedef enum IsomarchParameterType {
+    ISOMARCH_PARAMETER_FLOAT,
+    ISOMARCH_PARAMETER_INT,
+    ISOMARCH_PARAMETER_BOOL,
+} IsomarchParameterType;
+
+typedef struct IsomarchParameter {
+    const char *name;
+    IsomarchParameterType type;
+    int components;    // 1 to 4
+    double value[4];   // now
+    double initial[4]; // as the source gives it
+    bool has_range;    // from a comment such as // [0.1, 2]
+    double minimum, maximum;
+    bool is_color; // from the comment // [color]
+} IsomarchParameter;
+
+// The table stays valid, and follows isomarch_scene_set, until the scene is destroyed.
+const IsomarchParameter *isomarch_scene_parameters(const IsomarchScene *scene, size_t *count);
+// Takes one value for each component, or one for all of them.
+bool isomarch_scene_set(IsomarchScene *scene, const char *name, const double *values, int count,
+                        IsomarchError *error);
+
+// ---- Pictures ----
+
+enum { ISOMARCH_MAX_IMAGE_SIDE = 65536, ISOMARCH_MAX_SAMPLES = 65536, ISOMARCH_MAX_STEPS = 65536 };
+
+// Up is +y, and space is right-handed.
+typedef struct IsomarchCamera {
+    float eye[3], target[3];
+    float fov; // vertical, in degrees; default 45
+    float far; // where rays give up; default: 20, or more for an eye far from its target
+} IsomarchCamera;
+
+typedef enum IsomarchPass {
+    ISOMARCH_PASS_COLOR,  // 3 channels of linear light
+    ISOMARCH_PASS_DEPTH,  // 1: the distance along the pixel's centre ray, infinity on a miss
+    ISOMARCH_PASS_NORMAL, // 3: a unit vector in world space, zero on a miss
+    ISOMARCH_PASS_STEPS,  // 1: calls of the distance function along the pixel's centre ray
+} IsomarchPass;
+
+// In pixels from the top left.
+typedef struct IsomarchRegion {
+    int x, y, width, height;
+} IsomarchRegion;
+
+typedef struct IsomarchFrame {
+    int width, height;     // default 1280 by 720
+    IsomarchRegion region; // the part to draw, equal to that part of the whole; default: all
+    IsomarchCamera camera;
+    float time; // iTime, in seconds
+    IsomarchPass pass;
+    int samples;      // rays a pixel in the colour pass; default 5; 1 is the pixel's centre
+    int first_sample; // above 0, refines the last picture, drawn alike with this many samples, to `samples`
+    int steps;        // a ray's limit; default 512
+    float tolerance;  // how near the surface is a hit, in pixels; default 0.5
+    bool plain;       // the textbook loop, with every acceleration off
+} IsomarchFrame;
+
+// The frame with each default written out.
+IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame);
+int isomarch_pass_channels(IsomarchPass pass);
+
+// Probes the field at the frame's time. Fails if it is NaN everywhere, or a loop in it never ends.
+bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
+// A camera that shows the scene whole, for the frame's size, field of view and time.
+bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
+                                IsomarchError *error);
+
+// Compiles now what drawing such a frame would compile on first use.
+bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
+// Draws the frame's region into the device's memory. `milliseconds`, unless NULL, gets the device's time for
+// it.
+bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
+                         IsomarchError *error);
+// Copy out the region last drawn, top row first: the pass's channels, or sRGB bytes as a screen shows them.
+bool isomarch_scene_read_floats(IsomarchScene *scene, float *pixels, IsomarchError *error);
+bool isomarch_scene_read_rgba8(IsomarchScene *scene, uint8_t *pixels, IsomarchError *error);
+
+// Draws a whole frame into a PNG, EXR or PFM file, as the extension says, a band at a time. On failure an
+// existing file is left as it was. `progress` may be NULL.
+bool isomarch_scene_save_image(IsomarchScene *scene, const IsomarchFrame *frame, const char *path,
+                               const IsomarchProgress *progress, IsomarchError *error);
+
+// ---- Numbers ----
+
+typedef struct IsomarchEvaluation {
+    float time;
+    bool gradient; // four results a point, the distance and then its exact gradient, in place of one
+} IsomarchEvaluation;
+
+// `points` holds x, y and z of `count` points. The picture last drawn is not disturbed.
+bool isomarch_scene_evaluate(IsomarchScene *scene, const IsomarchEvaluation *evaluation, const float *points,
+                             size_t count, float *results, IsomarchError *error);
+// The same, streamed from a NumPy file of shape (N, 3) to a float32 one of shape (N) or (N, 4).
+bool isomarch_scene_evaluate_file(IsomarchScene *scene, const IsomarchEvaluation *evaluation,
+                                  const char *points_path, const char *results_path,
+                                  const IsomarchProgress *progress, IsomarchError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+// A pool of threads that share out the indices of a loop.
+
+#pragma once
+
+#include <stddef.h>
+
+typedef struct Pool Pool;
+typedef void PoolTask(void *context, size_t index);
+
+// `threads` counts the caller's; 0 takes every core that the process may use. Returns NULL on failure.
+Pool *pool_create(int threads);
+void pool_destroy(Pool *pool);
+int pool_threads(const Pool *pool);
+// Runs task(context, i) for each i below count, and returns when all are done. Callers take turns.
+void pool_run(Pool *pool, PoolTask *task, void *context, size_t count);

@@ -1,0 +1,19 @@
+// Facts about a function that more than one pass needs.
+
+#pragma once
+
+#include "ir/ir.h"
+
+// What is known of a loop's trip count. Both are 0 if it may exceed the limit that was asked about.
+typedef struct Trips {
+    int most;
+    bool exact;
+} Trips;
+
+// Runs a loop on constants alone. `known` says which values from before the loop are constants, and which.
+typedef bool KnownValue(const void *context, IrValue value, IrWord *word);
+Trips analysis_count_trips(const IrFunction *function, IrValue loop, int limit, KnownValue *known,
+                           const void *context);
+
+// For each value, whether it is a function of constants and uniforms alone, with no loop.
+bool *analysis_find_frame_constants(Arena *arena, const IrFunction *function);

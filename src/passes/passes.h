@@ -1,0 +1,30 @@
+// IR-to-IR passes. Each returns a new function in its source's module; src/plan decides their order.
+
+#pragma once
+
+#include "ir/ir.h"
+
+// Lays out short loops whose trip count is fixed, so that their counters and array indices fold.
+const IrFunction *pass_unroll(const IrFunction *function);
+
+// Turns branches that are cheaper to compute than to test into selects.
+const IrFunction *pass_flatten(const IrFunction *function);
+
+// Makes each loop that is not provably short burn fuel, so that it ends.
+const IrFunction *pass_add_fuel(const IrFunction *function);
+
+// For a function of floats with no calls: each output, followed by its derivative by each parameter.
+const IrFunction *pass_differentiate(const IrFunction *function);
+
+// Divides by multiplying where the reciprocal is the same for every ray.
+const IrFunction *pass_use_reciprocals(const IrFunction *function);
+
+// Turns min and max into a compare and select wherever an operand cannot be NaN.
+const IrFunction *pass_use_comparisons(const IrFunction *function);
+
+// Inlines definitions[op] in place of each op that has one.
+const IrFunction *pass_expand(const IrFunction *function, const IrFunction *const definitions[IR_OP_COUNT]);
+
+// Moves arithmetic on uniforms alone into `prelude`, a function with no parameters. Its outputs must be put
+// in the uniform slots from `first_slot` on.
+const IrFunction *pass_hoist(const IrFunction *function, uint32_t first_slot, const IrFunction **prelude);

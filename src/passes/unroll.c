@@ -1,0 +1,31 @@
+// Loop unrolling. Loops that may leave early stay loops: they skip work, and are quicker to compile.
+
+#include "ir/copy.h"
+#include "passes/analysis.h"
+#include "passes/passes.h"
+
+// The cost of the code that one loop, with those inside it, may grow to.
+enum { UNROLL_BUDGET = 1500 };
+
+static bool copied_constant(const void *context, IrValue value, IrWord *word) {
+    const IrCopy *copy = context;
+    return ir_is_constant(copy->builder, *ir_copied(copy, value), word);
+}
+
+static IrValue unroll(IrCopy *copy, IrValue at) {
+    const IrInstruction *instruction = &copy->source->instructions[at];
+    if (instruction->op != IR_LOOP) return 0;
+    int *budget = copy->context, whole_budget = *budget;
+    // A loop that tests first makes one last, empty trip.
+    int limit = 1 + whole_budget / ir_cost(copy->source, at, instruction->immediate + 1);
+    Trips trips = analysis_count_trips(copy->source, at, limit, copied_constant, copy);
+    if (!trips.exact) return 0;
+    *budget /= trips.most > 1 ? trips.most - 1 : 1;
+    IrValue end = ir_copy_unrolled(copy, at, trips.most);
+    *budget = whole_budget;
+    return end;
+}
+
+const IrFunction *pass_unroll(const IrFunction *function) {
+    return ir_rewrite(function, unroll, &(int){UNROLL_BUDGET});
+}
