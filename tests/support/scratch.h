@@ -4,7 +4,9 @@
 
 #include <stddef.h>
 
-// Give these to cmocka_unit_test_setup_teardown; the test's state is then the folder.
+// A row of a cmocka test table, for a test whose state is the folder.
+#define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_create, scratch_destroy)
+
 int scratch_create(void **state);
 int scratch_destroy(void **state);
 
