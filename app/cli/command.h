@@ -1,0 +1,22 @@
+// A command of the program. Each is defined in a file of its own, and listed in commands.c.
+
+#pragma once
+
+#include "cli/options.h"
+#include "cli/status.h"
+
+typedef struct Command {
+    const char *name;
+    const char *summary;                    // one line
+    const char *operands[MAX_OPERANDS + 1]; // their names in the help; all are required
+    const char *output;                     // what -o names in the help, if the command requires it
+    unsigned groups;                        // the OptionGroup bits of the options that it uses
+    const char *description;
+    const char *examples; // one a line
+    Status (*run)(const Arguments *arguments);
+} Command;
+
+extern const Command command_render, command_check, command_eval, command_bench;
+
+// Ends with NULL.
+extern const Command *const commands[];

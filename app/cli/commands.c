@@ -1,0 +1,7 @@
+// The table of commands, in the order of the help.
+
+#include "cli/command.h"
+
+const Command *const commands[] = {
+    &command_render, &command_check, &command_eval, &command_bench, NULL,
+};

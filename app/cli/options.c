@@ -1,0 +1,109 @@
+// Every option of every command.
+
+#include "cli/options.h"
+
+#include <math.h>
+
+#define VALUE_TYPE(...) (&(const ValueType){__VA_ARGS__})
+#define TEXT(what) VALUE_TYPE(.parse = value_parse_text, .expected = (what))
+#define INTEGER(most) VALUE_TYPE(value_parse_integer, "a whole number from 1 to " #most, 1, (most), NULL)
+
+_Static_assert(ISOMARCH_MAX_IMAGE_SIDE == 65536, "the messages name this limit");
+_Static_assert(ISOMARCH_MAX_SAMPLES == 65536, "the messages name this limit");
+_Static_assert(ISOMARCH_MAX_STEPS == 65536, "the messages name this limit");
+
+static const char *const pass_names[] = {
+    [ISOMARCH_PASS_COLOR] = "color",
+    [ISOMARCH_PASS_DEPTH] = "depth",
+    [ISOMARCH_PASS_NORMAL] = "normal",
+    [ISOMARCH_PASS_STEPS] = "steps",
+    NULL,
+};
+static const char *const device_names[] = {
+    [ISOMARCH_DEVICE_AUTO] = "auto",
+    [ISOMARCH_DEVICE_CPU] = "cpu",
+    [ISOMARCH_DEVICE_GPU] = "gpu",
+    NULL,
+};
+
+// clang-format off
+static const ValueType
+    any_number      = {value_parse_float, "a number", -INFINITY, INFINITY, NULL},
+    positive_number = {value_parse_float, "a number above 0", 0, INFINITY, NULL},
+    angle           = {value_parse_float, "a number of degrees between 0 and 180", 0, 180, NULL},
+    size            = {value_parse_size, "WIDTHxHEIGHT, each from 1 to 65536", 1, ISOMARCH_MAX_IMAGE_SIDE, NULL},
+    point           = {value_parse_point, .expected = "three numbers such as 1,0.5,-2"},
+    setting         = {value_parse_setting, .expected = "NAME=VALUE, with one to four numbers, true or false"},
+    definition      = {value_parse_definition, .expected = "NAME or NAME=VALUE"},
+    directory       = {value_parse_texts, .expected = "a directory"},
+    pass            = {value_parse_choice, "color, depth, normal or steps", .choices = pass_names},
+    device          = {value_parse_choice, "auto, cpu or gpu", .choices = device_names};
+
+#define FIELD(name) offsetof(Arguments, name)
+
+const Option options[] = {
+    {OPTIONS_OUTPUT, "-o", "--output", "FILE", TEXT("a file name"), FIELD(output),
+     "the file to write; a failure leaves it as it was"},
+    {OPTIONS_CHECK, NULL, "--dump-ir", NULL, NULL, FIELD(dump_ir),
+     "print the distance function as the compiler sees it"},
+    {OPTIONS_EVAL, NULL, "--gradient", NULL, NULL, FIELD(gradient),
+     "write (N, 4): the distance, then its exact gradient"},
+    {OPTIONS_BENCH, NULL, "--frames", "N", INTEGER(1000000), FIELD(frames),
+     "how many frames to time (10)"},
+    {OPTIONS_GENERAL, "-h", "--help", NULL, NULL, FIELD(help),
+     "show this help"},
+
+    {OPTIONS_SCENE, NULL, "--entry", "FUNCTION", TEXT("a function's name"), FIELD(entry),
+     "the distance function (sdf, or the likeliest)"},
+    {OPTIONS_SCENE, NULL, "--set", "NAME=VALUE", &setting, FIELD(settings),
+     "set a uniform: radius=0.5, tint=1,0.5,0, hollow=true"},
+    {OPTIONS_SCENE, "-D", "--define", "NAME[=VALUE]", &definition, FIELD(definitions),
+     "define a macro"},
+    {OPTIONS_SCENE, "-I", "--include", "DIR", &directory, FIELD(include_directories),
+     "also look here for #include files"},
+    {OPTIONS_SCENE, NULL, "--time", "SECONDS", &any_number, FIELD(time),
+     "the value of iTime (0)"},
+
+    {OPTIONS_CAMERA, NULL, "--eye", "X,Y,Z", &point, FIELD(eye),
+     "where the camera is (placed to frame the scene)"},
+    {OPTIONS_CAMERA, NULL, "--target", "X,Y,Z", &point, FIELD(target),
+     "what it looks at, with +y up (the scene's centre)"},
+    {OPTIONS_CAMERA, NULL, "--fov", "DEGREES", &angle, FIELD(fov),
+     "the vertical field of view (45)"},
+    {OPTIONS_CAMERA, NULL, "--far", "DISTANCE", &positive_number, FIELD(far),
+     "where rays give up (20, or more for a distant eye)"},
+
+    {OPTIONS_PICTURE, NULL, "--size", "WxH", &size, FIELD(size),
+     "in pixels (1280x720)"},
+    {OPTIONS_PICTURE, NULL, "--pass", "NAME", &pass, FIELD(pass),
+     "color, depth, normal or steps (color)"},
+    {OPTIONS_PICTURE, NULL, "--samples", "N", INTEGER(65536), FIELD(samples),
+     "rays a pixel; 1 is the pixel's centre (5; bench: 1)"},
+    {OPTIONS_PICTURE, NULL, "--steps", "N", INTEGER(65536), FIELD(steps),
+     "the most steps that a ray takes (512)"},
+    {OPTIONS_PICTURE, NULL, "--tolerance", "PIXELS", &positive_number, FIELD(tolerance),
+     "how near the surface is a hit (0.5)"},
+    {OPTIONS_PICTURE, NULL, "--plain", NULL, NULL, FIELD(plain),
+     "the textbook loop, with every acceleration off"},
+
+    {OPTIONS_DEVICE, NULL, "--device", "KIND", &device, FIELD(device),
+     "auto, cpu or gpu (auto: a real GPU, else the CPU)"},
+    {OPTIONS_DEVICE, NULL, "--threads", "N", INTEGER(1024), FIELD(threads),
+     "CPU threads (one a core)"},
+    {OPTIONS_DEVICE, NULL, "--cpu", "NAME", TEXT("a processor's name"), FIELD(cpu),
+     "the processor, as LLVM names it (this one)"},
+    {OPTIONS_DEVICE, NULL, "--no-cache", NULL, NULL, FIELD(no_cache),
+     "neither read nor write the cache of compiled code"},
+    {0},
+};
+// clang-format on
+
+const char *option_group_title(OptionGroup group) {
+    switch (group) {
+    case OPTIONS_SCENE: return "Scene";
+    case OPTIONS_CAMERA: return "Camera";
+    case OPTIONS_PICTURE: return "Picture";
+    case OPTIONS_DEVICE: return "Device";
+    default: return "Options";
+    }
+}

@@ -1,0 +1,63 @@
+// The table of options, which drives both parsing and the help, and the arguments that it fills in.
+
+#pragma once
+
+#include "cli/values.h"
+
+enum { MAX_OPERANDS = 2 };
+
+// What the command line says. As in the library, zero means the default.
+typedef struct Arguments {
+    const char *operands[MAX_OPERANDS]; // the scene comes first
+    const char *output;
+    bool help, dump_ir, gradient;
+    int frames;
+
+    const char *entry;
+    TextList include_directories, definitions;
+    SettingList settings;
+    float time;
+
+    Point eye, target;
+    float fov, far;
+
+    Size size;
+    int pass; // an IsomarchPass
+    int samples, steps;
+    float tolerance;
+    bool plain;
+
+    int device; // an IsomarchDeviceKind
+    int threads;
+    const char *cpu;
+    bool no_cache;
+} Arguments;
+
+typedef enum OptionGroup {
+    OPTIONS_GENERAL = 1 << 0, // every command has these
+    OPTIONS_OUTPUT = 1 << 1,
+    OPTIONS_CHECK = 1 << 2,
+    OPTIONS_EVAL = 1 << 3,
+    OPTIONS_BENCH = 1 << 4,
+    OPTIONS_SCENE = 1 << 5,
+    OPTIONS_CAMERA = 1 << 6,
+    OPTIONS_PICTURE = 1 << 7,
+    OPTIONS_DEVICE = 1 << 8,
+    // Every command that reads a scene accepts these, so that a script can give them all the same.
+    OPTIONS_SHARED = OPTIONS_SCENE | OPTIONS_CAMERA | OPTIONS_PICTURE | OPTIONS_DEVICE,
+} OptionGroup;
+
+typedef struct Option {
+    OptionGroup group;
+    const char *letter;      // "-o", or NULL
+    const char *name;        // "--output"
+    const char *placeholder; // the value's name in the help
+    const ValueType *type;   // NULL for a flag, whose field is a bool
+    size_t field;            // an offset in Arguments
+    const char *help;
+} Option;
+
+// In the order of the help. Ends with a row that has no name.
+extern const Option options[];
+
+const char *option_group_title(OptionGroup group);

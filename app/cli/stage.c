@@ -1,0 +1,134 @@
+// Applies the shared options.
+
+#include "cli/stage.h"
+
+#include "cli/stopwatch.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// ---- The scene ----
+
+IsomarchDeviceOptions stage_device_options(const Arguments *arguments) {
+    return (IsomarchDeviceOptions){.kind = (IsomarchDeviceKind)arguments->device,
+                                   .threads = arguments->threads,
+                                   .cpu = arguments->cpu,
+                                   .no_cache = arguments->no_cache};
+}
+
+IsomarchSceneOptions stage_scene_options(const Arguments *arguments) {
+    return (IsomarchSceneOptions){.path = arguments->operands[0],
+                                  .entry = arguments->entry,
+                                  .include_directories = arguments->include_directories.items,
+                                  .definitions = arguments->definitions.items};
+}
+
+bool stage_set_parameters(const Arguments *arguments, IsomarchScene *scene, IsomarchError *error) {
+    for (int i = 0; i < arguments->settings.count; i++) {
+        const Setting *setting = &arguments->settings.items[i];
+        if (!isomarch_scene_set(scene, setting->name, setting->values, setting->count, error)) return false;
+    }
+    return true;
+}
+
+Status stage_protect_input(const Arguments *arguments, const char *input) {
+    struct stat source, target;
+    bool same = arguments->output && stat(input, &source) == 0 && stat(arguments->output, &target) == 0 &&
+                source.st_dev == target.st_dev && source.st_ino == target.st_ino;
+    if (!same) return STATUS_DONE;
+    return status_report(STATUS_BAD_USAGE, "the output '%s' would overwrite the input '%s'",
+                         arguments->output, input);
+}
+
+typedef struct SourceGuard {
+    const Arguments *arguments;
+    Status status;
+} SourceGuard;
+
+static void guard_source(void *user, const char *path) {
+    SourceGuard *guard = user;
+    if (guard->status == STATUS_DONE) guard->status = stage_protect_input(guard->arguments, path);
+}
+
+static Status compile_scene(Stage *stage) {
+    IsomarchError error;
+    SourceGuard guard = {stage->arguments, STATUS_DONE};
+    IsomarchSceneOptions scene_options = stage_scene_options(stage->arguments);
+    scene_options.on_file = guard_source;
+    scene_options.user = &guard;
+    Stopwatch stopwatch = stopwatch_start();
+    stage->scene = isomarch_scene_create(stage->device, &scene_options, &error);
+    stage->compile_milliseconds = stopwatch_milliseconds(&stopwatch);
+    if (guard.status != STATUS_DONE) return guard.status;
+    if (!stage->scene) return status_from_error(&error);
+    if (stage_set_parameters(stage->arguments, stage->scene, &error)) return STATUS_DONE;
+    status_from_error(&error);
+    return STATUS_BAD_USAGE;
+}
+
+Status stage_run(const Arguments *arguments, Status (*work)(const Stage *stage)) {
+    IsomarchError error;
+    IsomarchDeviceOptions device_options = stage_device_options(arguments);
+    Stage stage = {.arguments = arguments, .device = isomarch_device_create(&device_options, &error)};
+    if (!stage.device) return status_from_error(&error);
+    Status status = compile_scene(&stage);
+    if (status == STATUS_DONE) status = work(&stage);
+    if (stage.scene) isomarch_scene_destroy(stage.scene);
+    isomarch_device_destroy(stage.device);
+    return status;
+}
+
+void stage_announce_entry(const Stage *stage) {
+    IsomarchSceneInfo info = isomarch_scene_info(stage->scene);
+    const char *expected = stage->arguments->entry ? stage->arguments->entry : "sdf";
+    if (strcmp(info.entry, expected) != 0)
+        fprintf(stderr, "%s:%d: note: the distance function is %s; --entry picks another\n", info.file,
+                info.line, info.entry);
+}
+
+// ---- The frame ----
+
+static void override_camera(const Arguments *arguments, IsomarchCamera *camera) {
+    if (arguments->eye.given) memcpy(camera->eye, arguments->eye.coordinates, sizeof camera->eye);
+    if (arguments->target.given) memcpy(camera->target, arguments->target.coordinates, sizeof camera->target);
+    if (arguments->fov > 0) camera->fov = arguments->fov;
+    // Left at zero, the reach of rays follows the eye wherever the options move it.
+    camera->far = arguments->far;
+}
+
+IsomarchFrame stage_requested_frame(const Arguments *arguments) {
+    IsomarchFrame frame = {.width = arguments->size.width,
+                           .height = arguments->size.height,
+                           .time = arguments->time,
+                           .pass = (IsomarchPass)arguments->pass,
+                           .samples = arguments->samples,
+                           .steps = arguments->steps,
+                           .tolerance = arguments->tolerance,
+                           .plain = arguments->plain};
+    override_camera(arguments, &frame.camera);
+    return frame;
+}
+
+static bool place_camera(const Stage *stage, IsomarchFrame *frame, IsomarchError *error) {
+    if (stage->arguments->eye.given && stage->arguments->target.given) return true;
+    IsomarchCamera camera;
+    if (!isomarch_scene_find_camera(stage->scene, frame, &camera, error)) return false;
+    override_camera(stage->arguments, &camera);
+    frame->camera = camera;
+    return true;
+}
+
+static bool has_direction(const IsomarchCamera *camera) {
+    return camera->eye[0] != camera->target[0] || camera->eye[1] != camera->target[1] ||
+           camera->eye[2] != camera->target[2];
+}
+
+Status stage_find_frame(const Stage *stage, IsomarchFrame *frame) {
+    IsomarchError error;
+    *frame = stage_requested_frame(stage->arguments);
+    if (!isomarch_scene_check(stage->scene, frame, &error) || !place_camera(stage, frame, &error))
+        return status_from_error(&error);
+    if (has_direction(&frame->camera)) return STATUS_DONE;
+    return status_report(STATUS_BAD_USAGE, "the eye is at its target; move one with --eye or --target");
+}

@@ -1,0 +1,117 @@
+// Parses the values of options. This happens before anything can set a locale, so the decimal mark is a
+// point.
+
+#include "cli/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+// Checks the characters too, since strtod also takes "nan", "inf" and hexadecimal.
+static bool scan_decimal(const char **text, double *number) {
+    char *end;
+    size_t length = strspn(*text, DIGITS "+-.eE");
+    *number = strtod(*text, &end);
+    *text += length;
+    return length > 0 && end == *text && isfinite((float)*number);
+}
+
+static bool scan_integer(const ValueType *type, const char **text, int *integer) {
+    size_t length = strspn(*text, DIGITS);
+    long number = strtol(*text, NULL, 10);
+    *text += length;
+    if (length == 0 || (double)number < type->minimum || (double)number > type->maximum) return false;
+    *integer = (int)number;
+    return true;
+}
+
+static bool scan_word(const char **text, const char *word) {
+    if (strncmp(*text, word, strlen(word)) != 0) return false;
+    *text += strlen(word);
+    return true;
+}
+
+static bool scan_decimal_or_boolean(const char **text, double *number) {
+    *number = scan_word(text, "true");
+    return *number != 0 || scan_word(text, "false") || scan_decimal(text, number);
+}
+
+// Returns how many items the whole text holds, with commas between them, or 0 if it is no such list.
+static int parse_list(const char *text, bool (*scan)(const char **, double *), double *numbers,
+                      int capacity) {
+    for (int count = 1; count <= capacity; count++) {
+        if (!scan(&text, &numbers[count - 1])) return 0;
+        if (!*text) return count;
+        if (!scan_word(&text, ",")) return 0;
+        text += strspn(text, " ");
+    }
+    return 0;
+}
+
+bool value_parse_text(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    *(const char **)field = text;
+    return *text != '\0';
+}
+
+bool value_parse_integer(const ValueType *type, const char *text, void *field) {
+    return scan_integer(type, &text, field) && !*text;
+}
+
+bool value_parse_float(const ValueType *type, const char *text, void *field) {
+    double number;
+    if (!scan_decimal(&text, &number) || *text) return false;
+    float rounded = (float)number;
+    *(float *)field = rounded;
+    return rounded > type->minimum && rounded < type->maximum;
+}
+
+bool value_parse_choice(const ValueType *type, const char *text, void *field) {
+    for (int i = 0; type->choices[i]; i++) {
+        if (strcmp(text, type->choices[i]) != 0) continue;
+        *(int *)field = i;
+        return true;
+    }
+    return false;
+}
+
+bool value_parse_size(const ValueType *type, const char *text, void *field) {
+    Size *size = field;
+    return scan_integer(type, &text, &size->width) && scan_word(&text, "x") &&
+           scan_integer(type, &text, &size->height) && !*text;
+}
+
+bool value_parse_point(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    double numbers[3];
+    if (parse_list(text, scan_decimal, numbers, 3) != 3) return false;
+    *(Point *)field = (Point){true, {(float)numbers[0], (float)numbers[1], (float)numbers[2]}};
+    return true;
+}
+
+bool value_parse_setting(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    SettingList *list = field;
+    Setting *setting = &list->items[list->count++];
+    size_t length = strcspn(text, "=");
+    if (length == 0 || length >= sizeof setting->name || !text[length]) return false;
+    memcpy(setting->name, text, length);
+    setting->name[length] = '\0';
+    setting->count = parse_list(text + length + 1, scan_decimal_or_boolean, setting->values, 4);
+    return setting->count > 0;
+}
+
+bool value_parse_texts(const ValueType *type, const char *text, void *field) {
+    TextList *list = field;
+    return value_parse_text(type, text, &list->items[list->count++]);
+}
+
+bool value_parse_definition(const ValueType *type, const char *text, void *field) {
+    char after_name = text[strspn(text, LETTERS DIGITS)];
+    bool valid =
+        strspn(text, LETTERS) > 0 && (after_name == '\0' || after_name == '=') && !strchr(text, '\n');
+    return valid && value_parse_texts(type, text, field);
+}

@@ -1,0 +1,53 @@
+// The types of value that options take, and their strict parsers.
+
+#pragma once
+
+#include "isomarch/isomarch.h"
+
+typedef struct ValueType ValueType;
+
+struct ValueType {
+    // Stores what the text means in the field. Returns false if the text is no such value.
+    bool (*parse)(const ValueType *type, const char *text, void *field);
+    const char *expected;       // completes "--option takes ..."
+    double minimum, maximum;    // of a number
+    const char *const *choices; // of an enumeration, in its order; ends with NULL
+};
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+typedef struct Point {
+    bool given;
+    float coordinates[3];
+} Point;
+
+// NAME=VALUE, for a parameter of the scene.
+typedef struct Setting {
+    char name[1025]; // GLSL's longest identifier, and a zero
+    double values[4];
+    int count;
+} Setting;
+
+// Lists have room for as many items as the command line has words.
+typedef struct SettingList {
+    Setting *items;
+    int count;
+} SettingList;
+
+typedef struct TextList {
+    const char **items; // ends with NULL
+    int count;
+} TextList;
+
+// Each comment gives the type of the field.
+bool value_parse_text(const ValueType *type, const char *text, void *field);    // const char *
+bool value_parse_integer(const ValueType *type, const char *text, void *field); // int, within the range
+bool value_parse_float(const ValueType *type, const char *text, void *field);   // float, strictly within it
+bool value_parse_choice(const ValueType *type, const char *text, void *field);  // int
+bool value_parse_size(const ValueType *type, const char *text, void *field);    // Size
+bool value_parse_point(const ValueType *type, const char *text, void *field);   // Point
+bool value_parse_setting(const ValueType *type, const char *text, void *field); // SettingList
+bool value_parse_texts(const ValueType *type, const char *text, void *field);   // TextList
+bool value_parse_definition(const ValueType *type, const char *text, void *field); // TextList
