@@ -17,7 +17,11 @@ target_link_libraries(test_support PUBLIC test_settings)
 set(test_environment
     ISOMARCH=${PROJECT_BINARY_DIR}/isomarch
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts
-    PYTHONDONTWRITEBYTECODE=1)
+    PYTHONDONTWRITEBYTECODE=1
+    ISOMARCH_SANITIZED=$<BOOL:${ISOMARCH_SANITIZE}>
+    # A sanitizer's usual status is 1, which a test of a failure would take for success.
+    ASAN_OPTIONS=exitcode=99
+    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
 # Runs the command with an empty cache of its own.
 function(isomarch_test source)

@@ -115,8 +115,10 @@ static bool check_size(const NpyReader *reader, IsomarchError *error) {
     if (!S_ISREG(status.st_mode))
         return !reader->by_column ||
                error_at(error, reader->path, 0, "an array in Fortran order cannot come from a pipe");
-    size_t rows = ((size_t)status.st_size - reader->header_size) / (reader->columns * reader->item_size);
-    return rows >= reader->rows || fail_as_short(reader, error);
+    size_t promised;
+    bool whole = !__builtin_mul_overflow(reader->rows, reader->columns * reader->item_size, &promised) &&
+                 promised <= (size_t)status.st_size - reader->header_size;
+    return whole || fail_as_short(reader, error);
 }
 
 bool npy_reader_open(NpyReader *reader, const char *path, size_t columns, IsomarchError *error) {

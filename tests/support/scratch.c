@@ -47,10 +47,11 @@ const char *scratch_path(void **state, const char *name) {
 
 const char *scratch_write(void **state, const char *name, const void *data, size_t size) {
     const char *path = scratch_path(state, name);
-    FILE *stream = fopen(path, "wb");
-    assert_non_null(stream);
-    assert_int_equal(fwrite(data, 1, size, stream), size);
-    assert_int_equal(fclose(stream), 0);
+    OutputFile file;
+    IsomarchError error;
+    assert_true(output_file_open(&file, path, &error));
+    assert_int_equal(fwrite(data, 1, size, file.stream), size);
+    assert_true(output_file_commit(&file, &error));
     return path;
 }
 
