@@ -1,0 +1,127 @@
+"""What can be measured on a scene. Each mode gives one row of a table."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from programs import Programs, Word
+
+POINT_COUNT = 100_000
+
+
+@dataclass
+class Row:
+    values: tuple[float, ...]
+    passed: bool | None = None
+    """None in a mode that only measures."""
+
+
+@dataclass
+class Mode:
+    measure: Callable[[Programs, Path], Row]
+    columns: tuple[str, ...]
+    """The last holds the figure that is summed up under the table."""
+    summary: tuple[str, ...] = ("geometric mean", "minimum")
+    verdict: str = ""
+
+
+def frame_milliseconds(programs: Programs, scene: Path, *options: Word) -> float:
+    result = programs.isomarch("bench", scene, "--frames", programs.settings.frames, *options)
+    return float(programs.figures(result)["ms"])
+
+
+def speed(programs: Programs, scene: Path) -> Row:
+    """the median lit frame, against the yardstick's"""
+    ours = frame_milliseconds(programs, scene)
+    result = programs.yardstick("time", scene, "--frames", programs.settings.frames, timed=True)
+    theirs = programs.figures(result)["ms"]
+    return Row((ours, theirs, theirs / ours))
+
+
+def judge(programs: Programs, scene: Path) -> Row:
+    """the share of wrong pixels in the depth map, as the yardstick judges it"""
+    depth = programs.scratch / "depth.pfm"
+    programs.isomarch("render", scene, "--pass", "depth", "-o", depth)
+    verdict = programs.figures(programs.yardstick("judge", scene, depth))
+    return Row((verdict["plain_wrong_percent"], verdict["wrong_percent"]), verdict["ok"])
+
+
+def evaluate(programs: Programs, scene: Path) -> Row:
+    """the share of random points in [-1, 1]^3 whose distance is within 1e-4 of the yardstick's"""
+    points, our_file, their_file = (programs.scratch / f"{name}.npy" for name in ("points", "ours", "theirs"))
+    np.save(points, np.random.default_rng(0).uniform(-1, 1, (POINT_COUNT, 3)).astype(np.float32))
+    programs.isomarch("eval", scene, points, "-o", our_file)
+    programs.figures(programs.yardstick("eval", scene, points, "-o", their_file))
+    agreeing = np.isclose(np.load(our_file), np.load(their_file), rtol=0, atol=1e-4, equal_nan=True)
+    percent = 100 * float(agreeing.mean())
+    return Row((percent,), percent >= 99.9)
+
+
+def peak_signal_to_noise(first: Path, second: Path) -> float:
+    with Image.open(first) as one, Image.open(second) as other:
+        error = float(np.mean((np.asarray(one, float) - np.asarray(other, float)) ** 2))
+    return 10 * math.log10(255**2 / error) if error else math.inf
+
+
+def compare_pictures(programs: Programs, scene: Path, *other_options: Word, other_plain: bool | None) -> Row:
+    """Two pictures are the same at 40 dB, or if ours is within 1 dB of being as near the truth as the other."""
+    ours, other, truth = (programs.scratch / f"{name}.png" for name in ("ours", "other", "truth"))
+    programs.isomarch("render", scene, "--samples", 1, "-o", ours)
+    programs.isomarch("render", scene, "--samples", 1, "-o", other, *other_options, plain=other_plain)
+    between = peak_signal_to_noise(ours, other)
+    if between >= 40:
+        return Row((math.nan, math.nan, between), passed=True)
+    programs.isomarch("render", scene, "--samples", 16, "-o", truth, plain=True)
+    our_nearness, other_nearness = peak_signal_to_noise(ours, truth), peak_signal_to_noise(other, truth)
+    return Row((our_nearness, other_nearness, between), our_nearness >= other_nearness - 1)
+
+
+def picture(programs: Programs, scene: Path) -> Row:
+    """whether the default picture is the same as --plain's"""
+    return compare_pictures(programs, scene, other_plain=True)
+
+
+def devices(programs: Programs, scene: Path) -> Row:
+    """with --gpu: whether the GPU's picture is the same as the CPU's"""
+    return compare_pictures(programs, scene, "--device", "cpu", other_plain=None)
+
+
+def cold(programs: Programs, scene: Path) -> Row:
+    """a whole process that compiles with no cache and renders one sample to PFM, against the yardstick's"""
+    output = programs.scratch / "cold.pfm"
+    ours = programs.isomarch("render", scene, "--samples", 1, "--no-cache", "-o", output)
+    theirs = programs.yardstick("render", scene, output, timed=True, cold=True)
+    programs.figures(theirs)
+    return Row((ours.seconds, theirs.seconds, theirs.seconds / ours.seconds), ours.seconds < theirs.seconds)
+
+
+def memory(programs: Programs, scene: Path) -> Row:
+    """the peak resident memory of a process that compiles and renders 3840x2160"""
+    output = programs.scratch / "large.pfm"
+    result = programs.isomarch("render", scene, "--size", "3840x2160", "--samples", 1, "--no-cache", "-o", output)
+    return Row((result.megabytes,), result.megabytes < 400)
+
+
+def threads(programs: Programs, scene: Path) -> Row:
+    """the speed of --threads threads over one, and whether they write the same bytes"""
+    one, many = programs.scratch / "one.pfm", programs.scratch / "many.pfm"
+    programs.isomarch("render", scene, "--samples", 1, "--threads", 1, "-o", one)
+    programs.isomarch("render", scene, "--samples", 1, "-o", many)
+    alone, together = frame_milliseconds(programs, scene, "--threads", 1), frame_milliseconds(programs, scene)
+    return Row((alone, together, alone / together), one.read_bytes() == many.read_bytes())
+
+
+MODES = {
+    "speed": Mode(speed, ("isomarch ms", "yardstick ms", "ratio")),
+    "judge": Mode(judge, ("plain loop % wrong", "isomarch % wrong"), ("maximum",), "passes"),
+    "eval": Mode(evaluate, ("% within 1e-4",), ("minimum",), "99.9% or more"),
+    "picture": Mode(picture, ("default to truth dB", "plain to truth dB", "between dB"), ("minimum",), "same"),
+    "devices": Mode(devices, ("GPU to truth dB", "CPU to truth dB", "between dB"), ("minimum",), "same"),
+    "cold": Mode(cold, ("isomarch s", "yardstick s", "ratio"), verdict="faster"),
+    "memory": Mode(memory, ("peak MB",), ("maximum",), "under 400 MB"),
+    "threads": Mode(threads, ("one thread ms", "all threads ms", "ratio"), verdict="same bytes"),
+}
