@@ -1,4 +1,4 @@
-// IR as text. Without sites it holds all that decides the machine code, so it is also the cache's key.
+// IR as text, in the form that docs/ir.md describes.
 
 #include "ir/ir.h"
 
@@ -17,7 +17,7 @@ static void print_immediate(Text *text, const IrInstruction *instruction) {
     uint32_t immediate = instruction->immediate;
     switch (instruction->op) {
     case IR_CONSTANT: print_word(text, instruction->type, (IrWord){.u = immediate}); break;
-    case IR_BURN: text_format(text, " %u at site %u", immediate, instruction->site); break;
+    case IR_BURN: text_format(text, " %u", immediate); break;
     case IR_LOAD:
         text_format(text, " #%u.%u", immediate / IR_MAX_CHANNELS, immediate % IR_MAX_CHANNELS);
         break;

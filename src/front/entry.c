@@ -1,0 +1,97 @@
+// Finds the distance function. A dozen names cover only half of real scenes, so the rest are told by who
+// calls them: a marcher calls its field in a loop, and a normal calls it several times over.
+
+#include "front/program.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char *const USUAL_NAMES[] = {"map", "scene",       "sceneSDF",  "sdScene",       "GetDist",
+                                          "DE",  "distToScene", "sceneDist", "distanceField", "world"};
+
+// What each piece of evidence is worth.
+enum { UNCALLED = 1, MARCHED = 2, DIFFERENCED = 3, USUAL_NAME = 4, NAMED_SDF = 100 };
+
+typedef struct Function {
+    bool takes_point; // its first parameter is a vec3, and there is a float in its result
+    bool is_tool;     // it looks like a marcher, a shadow or a normal, and not like a field
+    bool marched, differenced, called_by_field;
+} Function;
+
+static bool is_vec3(const Spirv *spirv, SpirvId type) {
+    type = spirv_pointee(spirv, type);
+    return spirv_op(spirv_definition(spirv, type)) == SpvOpTypeVector && spirv_size(spirv, type) == 3 &&
+           spirv_scalar_type(spirv, type, 0) == IR_FLOAT;
+}
+
+static Function read_signature(const Spirv *spirv, SpirvId id) {
+    SpirvWords type = spirv_definition(spirv, spirv_definition(spirv, id)[4]);
+    Function function = {0};
+    if (spirv_length(type) == 3 || !is_vec3(spirv, type[3])) return (Function){.is_tool = true};
+    for (uint32_t i = 0; i < spirv_size(spirv, type[2]); i++)
+        function.takes_point |= spirv_scalar_type(spirv, type[2], i) == IR_FLOAT;
+    function.is_tool = !function.takes_point || (spirv_length(type) > 4 && is_vec3(spirv, type[4]));
+    return function;
+}
+
+static void read_calls(const Spirv *spirv, SpirvId caller, Function *functions, Arena *arena) {
+    ARRAY(SpirvId) callees = {0};
+    SpirvId loop_end = 0;
+    for (SpirvWords at = spirv_definition(spirv, caller); spirv_op(at) != SpvOpFunctionEnd;
+         at = spirv_next(at)) {
+        if (spirv_op(at) == SpvOpLoopMerge && !loop_end) loop_end = at[1];
+        if (spirv_op(at) == SpvOpLabel && at[1] == loop_end) loop_end = 0;
+        if (spirv_op(at) != SpvOpFunctionCall) continue;
+        functions[at[3]].marched |= loop_end && functions[caller].is_tool;
+        ARRAY_PUSH(arena, &callees, at[3]);
+    }
+    // A normal returns a vec3 made of three to six calls of one function.
+    bool is_normal = callees.count >= 3 && callees.count <= 6 && is_vec3(spirv, spirv->entries[caller].type);
+    for (size_t i = 0; i < callees.count; i++) is_normal &= callees.items[i] == callees.items[0];
+    functions[caller].is_tool |= is_normal;
+    for (size_t i = 0; i < callees.count; i++) {
+        functions[callees.items[i]].differenced |= is_normal;
+        functions[callees.items[i]].called_by_field |= !functions[caller].is_tool;
+    }
+}
+
+// 0 for a function that cannot be the one.
+static int score(const Function *function, const char *name, const char *wanted) {
+    if (!function->takes_point || (wanted && strcmp(name, wanted) != 0)) return 0;
+    int total = !strcmp(name, "sdf") ? NAMED_SDF : 0;
+    for (size_t i = 0; i < COUNT_OF(USUAL_NAMES); i++)
+        total += strcasecmp(name, USUAL_NAMES[i]) ? 0 : USUAL_NAME;
+    total += MARCHED * function->marched + DIFFERENCED * function->differenced;
+    return function->is_tool ? total + (wanted != NULL) : total + 1 + UNCALLED * !function->called_by_field;
+}
+
+FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error) {
+    const Spirv *spirv = &program->spirv;
+    Arena arena = {0};
+    Function *functions = ARENA_NEW(&arena, Function, spirv->bound);
+    for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) functions[id] = read_signature(spirv, id);
+    for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) read_calls(spirv, id, functions, &arena);
+    SpirvId best = 0;
+    int best_score = 1; // of equals, the last in the file wins
+    for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) {
+        int its_score = score(&functions[id], spirv->entries[id].name, name);
+        if (its_score < best_score) continue;
+        best = id;
+        best_score = its_score;
+    }
+    arena_free(&arena);
+    if (best) return best;
+    FrontFunction unfit = front_find_function(program, name ? name : "sdf");
+    IrSite site = unfit ? front_describe(program, unfit) : (IrSite){.file = spirv->files[0]};
+    if (unfit)
+        error_at(error, site.file, site.line,
+                 "'%s' is not a distance function: it must take a vec3 first, and return a float, or a "
+                 "vector or struct with one",
+                 site.function);
+    else if (name)
+        error_at(error, site.file, 0, "there is no function called '%s'", name);
+    else
+        error_at(error, site.file, 0,
+                 "no distance function: write one such as 'float sdf(vec3 p) { return length(p) - 1.0; }'");
+    return 0;
+}

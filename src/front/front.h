@@ -1,0 +1,55 @@
+// The front end: GLSL, or SPIR-V made from it at build time, to IR.
+
+#pragma once
+
+#include "base/error.h"
+#include "ir/builder.h"
+
+typedef struct FrontProgram FrontProgram;
+
+FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
+FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
+
+typedef struct FrontUniform {
+    IsomarchParameter parameter; // with no components if it is a matrix, array or struct
+    bool standard;               // one of Shadertoy's
+    uint32_t slot, size;         // counted from the program's first slot
+} FrontUniform;
+
+typedef struct FrontUniforms {
+    ARRAY(FrontUniform) list;
+    ARRAY(IrWord) initial; // for each slot
+} FrontUniforms;
+
+const FrontUniforms *front_uniforms(const FrontProgram *program);
+// NULL if there is none of that name.
+const FrontUniform *front_find_uniform(const FrontProgram *program, const char *name);
+
+// Names a function of a program; 0 is none.
+typedef uint32_t FrontFunction;
+
+FrontFunction front_find_function(const FrontProgram *program, const char *name);
+// The distance function: the one called `name`, or if that is NULL the likeliest. Its first parameter is a
+// vec3.
+FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error);
+// Its name, and where it is defined.
+IrSite front_describe(const FrontProgram *program, FrontFunction function);
+// How GLSL names one scalar of its result: "", ".y", ".gap".
+const char *front_output_name(const FrontProgram *program, FrontFunction function, uint32_t output);
+
+// May stand in for a call of the named function, by filling in `results` and returning true. This is how the
+// renderer reaches the scene without sharing a namespace with it.
+typedef bool FrontHook(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
+                       IrValue *results);
+
+typedef struct FrontLinks {
+    IrModule *module;
+    uint32_t first_slot; // of the program's uniforms
+    FrontHook *hook;     // may be NULL
+    void *context;
+} FrontLinks;
+
+// The function with every call inlined, starting from freshly initialised globals. Its parameters and result
+// are flattened to scalars.
+const IrFunction *front_lower(const FrontProgram *program, FrontFunction function, const FrontLinks *links,
+                              IsomarchError *error);

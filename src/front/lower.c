@@ -1,0 +1,193 @@
+// Lowers one function: its globals, parameters, calls and source lines.
+
+#include "front/lower.h"
+
+#include <string.h>
+
+enum { MAX_INSTRUCTIONS = 4 << 20, MAX_STEPS = 16 << 20 };
+
+_Noreturn void lower_fail(Lowering *lowering, const char *message) {
+    error_at(lowering->error, lowering->site.file, lowering->site.line, "%s", message);
+    longjmp(lowering->failure, 1);
+}
+
+uint32_t lower_size(const Lowering *lowering, SpirvId id) {
+    const Spirv *spirv = lowering->spirv;
+    return spirv_size(spirv, spirv_pointee(spirv, spirv->entries[id].type));
+}
+
+IrValue *lower_define(Lowering *lowering, SpirvWords instruction) {
+    SpirvId id = instruction[2];
+    uint32_t size = lower_size(lowering, id);
+    lowering->steps += size / 16;
+    // GLSL has no recursion, so an id's earlier scalars are no longer needed when it is defined again.
+    if (!lowering->values[id]) lowering->values[id] = ARENA_NEW(lowering->arena, IrValue, size);
+    return lowering->values[id];
+}
+
+const IrValue *lower_value(Lowering *lowering, SpirvId id) {
+    if (lowering->values[id]) return lowering->values[id];
+    SpirvWords constant = spirv_definition(lowering->spirv, id);
+    if (spirv_op(constant) == SpvOpSpecConstantOp)
+        lower_fail(lowering, "specialization constants are not supported");
+    uint32_t size = lower_size(lowering, id);
+    IrWord *words = ARENA_NEW(lowering->arena, IrWord, size);
+    spirv_constant(lowering->spirv, id, words);
+    IrValue *values = lower_define(lowering, constant);
+    for (uint32_t i = 0; i < size; i++)
+        values[i] =
+            ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, constant[1], i), words[i]);
+    return values;
+}
+
+IrValue *lower_copy(Lowering *lowering, IrValue *to, SpirvId id) {
+    return mempcpy(to, lower_value(lowering, id), lower_size(lowering, id) * sizeof *to);
+}
+
+static bool is_pointer(const Spirv *spirv, SpirvId id) {
+    return spirv_pointee(spirv, spirv->entries[id].type) != spirv->entries[id].type;
+}
+
+static void move_to_line(Lowering *lowering, SpirvWords line) {
+    const char *file = spirv_file(lowering->spirv, line);
+    if (!file || (file == lowering->site.file && (int)line[2] == lowering->site.line)) return;
+    lowering->site.file = file;
+    lowering->site.line = (int)line[2];
+    lowering->builder->site = ir_module_add_site(lowering->links->module, lowering->site);
+}
+
+static void run_function(Lowering *lowering, SpirvId function, IrValue *result) {
+    IrSite caller = lowering->site;
+    IrSiteId caller_id = lowering->builder->site;
+    lowering->site = (IrSite){.function = lowering->spirv->entries[function].name, .caller = caller_id};
+    move_to_line(lowering, lowering->spirv->entries[function].line);
+    control_run_function(lowering, function, result);
+    lowering->site = caller;
+    lowering->builder->site = caller_id;
+}
+
+static bool call_hook(Lowering *lowering, SpirvWords call, IrValue *result) {
+    const FrontLinks *links = lowering->links;
+    if (!links->hook) return false;
+    ARRAY(IrValue) arguments = {0};
+    for (uint32_t i = 4; i < spirv_length(call); i++) {
+        uint32_t size = lower_size(lowering, call[i]);
+        IrValue *scalars =
+            ARRAY_RESERVE(lowering->arena, &arguments, arguments.count + size) + arguments.count;
+        if (is_pointer(lowering->spirv, call[i]))
+            cells_load(lowering, call[i], scalars);
+        else
+            lower_copy(lowering, scalars, call[i]);
+        arguments.count += size;
+    }
+    return links->hook(links->context, lowering->builder, lowering->spirv->entries[call[3]].name,
+                       arguments.items, result);
+}
+
+// The parameter after `at`, which is an OpFunction or another parameter; NULL after the last.
+static SpirvWords next_parameter(SpirvWords at) {
+    at = spirv_next(at);
+    return spirv_op(at) == SpvOpFunctionParameter ? at : NULL;
+}
+
+static void lower_call(Lowering *lowering, SpirvWords call) {
+    IrValue *result = lower_define(lowering, call);
+    if (call_hook(lowering, call, result)) return;
+    SpirvWords argument = &call[4];
+    for (SpirvWords at = spirv_definition(lowering->spirv, call[3]); (at = next_parameter(at)); argument++) {
+        if (is_pointer(lowering->spirv, at[2]))
+            lowering->pointers[at[2]] = lowering->pointers[*argument];
+        else
+            lower_copy(lowering, lower_define(lowering, at), *argument);
+    }
+    run_function(lowering, call[3], result);
+}
+
+static void declare_variable(Lowering *lowering, SpirvWords variable) {
+    SpirvId type = spirv_pointee(lowering->spirv, variable[1]);
+    Cell first = cells_declare(lowering, variable[2], type);
+    if (variable[3] != SpvStorageClassUniformConstant) {
+        if (spirv_length(variable) > 4)
+            cells_store(lowering, variable[2], lower_value(lowering, variable[4]));
+        return;
+    }
+    uint32_t slot = lowering->links->first_slot + lowering->program->slots[variable[2]];
+    for (uint32_t i = 0; i < spirv_size(lowering->spirv, type); i++)
+        cells_write(lowering, first + i,
+                    ir_uniform(lowering->builder, spirv_scalar_type(lowering->spirv, type, i), slot + i));
+}
+
+static _Noreturn void refuse(Lowering *lowering, SpvOp op) {
+    if (op >= SpvOpSampledImage && op <= SpvOpImageQuerySamples)
+        lower_fail(lowering, "textures are not supported");
+    if (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse)
+        lower_fail(lowering, "dFdx, dFdy and fwidth have no meaning in a distance function");
+    lower_fail(lowering,
+               arena_format(lowering->arena, "this operation is not supported (SPIR-V opcode %d)", op));
+}
+
+void lower_instruction(Lowering *lowering, SpirvWords instruction) {
+    if (++lowering->steps > MAX_STEPS || lowering->builder->instructions.count > MAX_INSTRUCTIONS)
+        lower_fail(lowering,
+                   "the function is too large once its calls are inlined: the limit is 4 million operations");
+    switch (spirv_op(instruction)) {
+    case SpvOpNoLine: break;
+    case SpvOpLine: move_to_line(lowering, instruction); break;
+    case SpvOpVariable: declare_variable(lowering, instruction); break;
+    case SpvOpAccessChain: cells_access(lowering, instruction); break;
+    case SpvOpLoad: cells_load(lowering, instruction[3], lower_define(lowering, instruction)); break;
+    case SpvOpStore: cells_store(lowering, instruction[1], lower_value(lowering, instruction[2])); break;
+    case SpvOpPhi: cells_load(lowering, instruction[2], lower_define(lowering, instruction)); break;
+    case SpvOpUndef: lower_value(lowering, instruction[2]); break;
+    case SpvOpFunctionCall: lower_call(lowering, instruction); break;
+    case SpvOpExtInst: builtins_lower(lowering, instruction); break;
+    default:
+        if (!operations_lower(lowering, instruction)) refuse(lowering, spirv_op(instruction));
+    }
+}
+
+static void declare_parameters(Lowering *lowering, SpirvId function) {
+    const Spirv *spirv = lowering->spirv;
+    for (SpirvWords at = spirv_definition(spirv, function); (at = next_parameter(at));) {
+        SpirvId type = spirv_pointee(spirv, at[1]);
+        cells_declare(lowering, at[2], type);
+        IrValue *scalars = lower_define(lowering, at);
+        for (uint32_t i = 0; i < spirv_size(spirv, type); i++)
+            scalars[i] = ir_parameter(lowering->builder, spirv_scalar_type(spirv, type, i));
+        cells_store(lowering, at[2], scalars);
+    }
+}
+
+static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
+    const Spirv *spirv = lowering->spirv;
+    lowering->running = cells_push(lowering, ir_bool(lowering->builder, true));
+    for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
+        if (spirv_op(at) == SpvOpVariable) declare_variable(lowering, at);
+    run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
+    declare_parameters(lowering, function);
+    uint32_t size = lower_size(lowering, function);
+    IrValue *result = ARENA_NEW(lowering->arena, IrValue, size);
+    run_function(lowering, function, result);
+    return ir_finish(lowering->builder, spirv->entries[function].name, result, size);
+}
+
+static const IrFunction *catch_failure(Lowering *lowering, SpirvId function) {
+    if (!setjmp(lowering->failure)) return lower_function(lowering, function);
+    ir_abandon(lowering->builder);
+    return NULL;
+}
+
+const IrFunction *front_lower(const FrontProgram *program, FrontFunction function, const FrontLinks *links,
+                              IsomarchError *error) {
+    IrBuilder builder = ir_begin(links->module);
+    Lowering lowering = {.program = program,
+                         .spirv = &program->spirv,
+                         .links = links,
+                         .builder = &builder,
+                         .arena = &builder.scratch,
+                         .values = ARENA_NEW(&builder.scratch, IrValue *, program->spirv.bound),
+                         .pointers = ARENA_NEW(&builder.scratch, Pointer, program->spirv.bound),
+                         .site = {.file = front_describe(program, function).file},
+                         .error = error};
+    return catch_failure(&lowering, function);
+}

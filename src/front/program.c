@@ -1,0 +1,76 @@
+// Drives a scene from files to an indexed SPIR-V module, and rewrites glslang's messages as ours.
+
+#include "front/program.h"
+
+#include "front/dialect.h"
+#include "front/glslang.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count) {
+    FrontProgram *program = ARENA_NEW(arena, FrontProgram, 1);
+    program->arena = arena;
+    program->spirv = spirv_index(arena, words, count);
+    uniforms_collect(program);
+    return program;
+}
+
+// glslang writes "'token' : reason", where the token may be empty.
+static const char *reword(Arena *arena, const char *message) {
+    const char *reason = *message == '\'' ? strstr(message, "' : ") : NULL;
+    if (!reason) return message;
+    int token_length = (int)(reason + 1 - message);
+    reason += 4 + strspn(reason + 4, " ");
+    if (token_length == 2 || !strncmp(message, "'#error'", 8)) return reason;
+    return arena_format(arena, "%.*s: %s", token_length, message, reason);
+}
+
+// Reports the first error of a log, whose lines read "ERROR: file:line: message". Later ones only follow from
+// it.
+static FrontProgram *report(Arena *arena, const Source *source, const char *log, IsomarchError *error) {
+    const char *start = strstr(log, "ERROR: ");
+    start = start ? start + strlen("ERROR: ") : log;
+    size_t length = strcspn(start, "\n");
+    while (length && start[length - 1] == ' ') length--;
+    char *text = arena_string(arena, start, length), *rest;
+    size_t file = strtoul(text, &rest, 10);
+    bool located = rest > text && *rest == ':' && file < source->files.count;
+    int line = located ? (int)strtol(rest + 1, &rest, 10) : 0;
+    const char *message = reword(arena, located ? rest + strspn(rest, ": ") : text);
+    error_at(error, source->files.items[located ? file : 0], line, "%s",
+             dialect_restore_names(arena, message));
+    return NULL;
+}
+
+FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
+    Source source;
+    if (!source_gather(arena, options, &source, error)) return NULL;
+    const char *log, *expanded = glslang_expand_macros(arena, source.text, &log);
+    size_t count;
+    const uint32_t *words =
+        expanded ? glslang_compile_scene(arena, dialect_translate(arena, expanded), &count, &log) : NULL;
+    if (!words) return report(arena, &source, log, error);
+    FrontProgram *program = front_load(arena, words, count);
+    program->spirv.files = source.files.items;
+    program->spirv.file_count = source.files.count;
+    return uniforms_annotate(program, &source, error) ? program : NULL;
+}
+
+FrontFunction front_find_function(const FrontProgram *program, const char *name) {
+    const Spirv *spirv = &program->spirv;
+    for (SpirvId function = 0; (function = spirv_next_function(spirv, function));)
+        if (!strcmp(spirv->entries[function].name, name)) return function;
+    return 0;
+}
+
+IrSite front_describe(const FrontProgram *program, FrontFunction function) {
+    const SpirvEntry *entry = &program->spirv.entries[function];
+    return (IrSite){.file = spirv_file(&program->spirv, entry->line),
+                    .function = entry->name,
+                    .line = entry->line ? (int)entry->line[2] : 0};
+}
+
+const char *front_output_name(const FrontProgram *program, FrontFunction function, uint32_t output) {
+    return spirv_scalar_name(program->arena, &program->spirv, program->spirv.entries[function].type, output);
+}

@@ -1,0 +1,239 @@
+// Includes are expanded before macros, since glslang's C API has no hook for them. An include that fails
+// becomes an #error, which matters only if the preprocessor reaches it.
+
+#include "front/source.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDE_DEPTH = 64 };
+
+typedef struct Gatherer {
+    Arena *arena;
+    const IsomarchSceneOptions *options;
+    Source *source;
+    Text text;
+    ARRAY(const char *) real_paths; // beside source->files
+    IsomarchError *error;
+} Gatherer;
+
+// A file that is being read.
+typedef struct Reader {
+    const struct Reader *includer;
+    size_t file;
+    int line, depth;
+    bool in_comment, guarded;
+} Reader;
+
+static bool gather_text(Gatherer *gatherer, Reader *reader, char *text, size_t size);
+
+static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
+
+// What follows `word` at the start of the text, or NULL.
+static const char *after_word(const char *text, const char *word) {
+    text = skip_blanks(text);
+    size_t length = strlen(word);
+    if (strncmp(text, word, length) != 0 || source_is_word_character(text[length])) return NULL;
+    return skip_blanks(text + length);
+}
+
+// Blanks out byte-order marks and no-break spaces, which editors and web pages leave, and unifies line ends.
+static void tidy_whitespace(char *text) {
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        size_t invisible = !strncmp(in, "\xEF\xBB\xBF", 3) || !strncmp(in, "\xE2\x80\x8B", 3) ? 3
+                           : !strncmp(in, "\xC2\xA0", 2)                                      ? 2
+                                                                                              : *in == '\xA0';
+        if (invisible) {
+            *out++ = ' ';
+            in += invisible - 1;
+        } else if (*in != '\r' || in[1] != '\n') {
+            *out++ = (char)(*in == '\r' ? '\n' : *in);
+        }
+    }
+    *out = '\0';
+}
+
+// Blanks out the line's block comments, cuts off its line comment, and returns that comment or "".
+static const char *cut_comments(Reader *reader, char *line) {
+    for (char *at = line; *at; at++) {
+        if (!reader->in_comment && at[0] == '/' && at[1] == '/') {
+            *at = '\0';
+            return at + 2;
+        }
+        if (!strncmp(at, reader->in_comment ? "*/" : "/*", 2)) {
+            reader->in_comment = !reader->in_comment;
+            *at++ = ' ';
+            *at = ' ';
+        } else if (reader->in_comment) {
+            *at = ' ';
+        }
+    }
+    return "";
+}
+
+static void mark_line(Gatherer *gatherer, const Reader *reader) {
+    text_format(&gatherer->text, "\n#line %d \"%zu\"", reader->line + 1, reader->file);
+}
+
+static size_t add_file(Gatherer *gatherer, const char *path) {
+    char buffer[PATH_MAX];
+    const char *real_path = realpath(path, buffer) ? buffer : path;
+    for (size_t i = 0; i < gatherer->real_paths.count; i++)
+        if (!strcmp(gatherer->real_paths.items[i], real_path)) return i;
+    ARRAY_PUSH(gatherer->arena, &gatherer->real_paths,
+               arena_string(gatherer->arena, real_path, strlen(real_path)));
+    ARRAY_PUSH(gatherer->arena, &gatherer->source->files, arena_string(gatherer->arena, path, strlen(path)));
+    return gatherer->real_paths.count - 1;
+}
+
+static char *read_file(Gatherer *gatherer, const char *path, size_t *size) {
+    const IsomarchSceneOptions *options = gatherer->options;
+    if (options->on_file) options->on_file(options->user, path);
+    return file_read(gatherer->arena, path, MAX_SOURCE_BYTES, size);
+}
+
+// Looks beside the including file, and then in each include directory.
+static char *find_include(Gatherer *gatherer, const Reader *reader, const char *name, const char **path,
+                          size_t *size) {
+    const char *includer = gatherer->source->files.items[reader->file], *slash = strrchr(includer, '/');
+    int folder_length = slash && *name != '/' ? (int)(slash + 1 - includer) : 0;
+    *path = arena_format(gatherer->arena, "%.*s%s", folder_length, includer, name);
+    char *text = read_file(gatherer, *path, size);
+    for (const char *const *folder = gatherer->options->include_directories;
+         !text && errno == ENOENT && folder && *folder; folder++) {
+        *path = arena_format(gatherer->arena, "%s/%s", *folder, name);
+        text = read_file(gatherer, *path, size);
+    }
+    return text;
+}
+
+// A file may come round to itself once, since its include guard then hides the rest.
+static bool is_cycle(const Reader *reader, size_t file) {
+    int times = 0;
+    for (; reader; reader = reader->includer) times += reader->file == file;
+    return times > 1;
+}
+
+static bool refuse_include(Gatherer *gatherer, const char *name, const char *reason) {
+    text_format(&gatherer->text, "#error \"cannot include '%s': %s\"", name, reason);
+    return true;
+}
+
+static bool include(Gatherer *gatherer, const Reader *reader, const char *operand) {
+    size_t length = strcspn(operand + (*operand != '\0'), "\">");
+    if ((*operand != '"' && *operand != '<') || !operand[1 + length])
+        return refuse_include(gatherer, operand, "the name must be in quotes or angle brackets");
+    char *name = arena_string(gatherer->arena, operand + 1, length);
+    for (char *at = name; (at = strchr(at, '\\'));) *at = '/';
+    if (reader->depth == MAX_INCLUDE_DEPTH)
+        return refuse_include(gatherer, name, "includes are nested over 64 deep");
+    const char *path;
+    size_t size;
+    char *text = find_include(gatherer, reader, name, &path, &size);
+    if (!text) return refuse_include(gatherer, name, strerror(errno));
+    Reader inner = {.includer = reader, .file = add_file(gatherer, path), .depth = reader->depth + 1};
+    if (is_cycle(reader, inner.file)) return refuse_include(gatherer, name, "it includes itself");
+    if (!gather_text(gatherer, &inner, text, size)) return false;
+    mark_line(gatherer, reader);
+    return true;
+}
+
+static bool gather_directive(Gatherer *gatherer, Reader *reader, const char *directive) {
+    const char *operand = after_word(directive, "include"), *pragma = after_word(directive, "pragma");
+    if (operand) return include(gatherer, reader, operand);
+    // Every scene is compiled as the same version, which has what the extensions of WebGL add.
+    if (after_word(directive, "version") || after_word(directive, "extension") ||
+        after_word(directive, "line"))
+        return true;
+    if (pragma && after_word(pragma, "once") && !reader->guarded) {
+        reader->guarded = true;
+        text_format(&gatherer->text, "#ifndef ISOMARCH_ONCE_%zu\n#define ISOMARCH_ONCE_%zu", reader->file,
+                    reader->file);
+        mark_line(gatherer, reader);
+        return true;
+    }
+    text_format(&gatherer->text, "#%s", directive);
+    // The preprocessor ignores the #line directives of an include that it skips.
+    bool resumes =
+        after_word(directive, "else") || after_word(directive, "elif") || after_word(directive, "endif");
+    if (resumes && !strchr(directive, '\\')) mark_line(gatherer, reader);
+    return true;
+}
+
+static void note_annotation(Gatherer *gatherer, const Reader *reader, const char *code, const char *comment) {
+    const char *open = strchr(comment, '['), *close = open ? strchr(open, ']') : NULL;
+    if (!close || !after_word(code, "uniform")) return;
+    SourceAnnotation annotation = {code, arena_string(gatherer->arena, open + 1, (size_t)(close - open - 1)),
+                                   gatherer->source->files.items[reader->file], reader->line};
+    ARRAY_PUSH(gatherer->arena, &gatherer->source->annotations, annotation);
+}
+
+static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
+    const char *comment = cut_comments(reader, line), *code = skip_blanks(line);
+    for (const char *at = code; *at && *code != '#'; at++)
+        if ((unsigned char)*at > 127) {
+            text_format(&gatherer->text,
+                        "#error \"a character outside ASCII, such as a typographic minus or quote\"");
+            return true;
+        }
+    if (*code == '#') return gather_directive(gatherer, reader, code + 1);
+    note_annotation(gatherer, reader, code, comment);
+    text_append(&gatherer->text, line, strlen(line));
+    return true;
+}
+
+static bool gather_text(Gatherer *gatherer, Reader *reader, char *text, size_t size) {
+    const char *path = gatherer->source->files.items[reader->file];
+    if (strlen(text) != size)
+        return error_at(gatherer->error, path, 0, "not UTF-8 text: it is binary, or was saved as UTF-16");
+    tidy_whitespace(text);
+    mark_line(gatherer, reader);
+    int comment_line = 0;
+    for (char *line; (line = strsep(&text, "\n"));) {
+        reader->line++;
+        if (!reader->in_comment) comment_line = reader->line;
+        text_append(&gatherer->text, "\n", 1);
+        if (!gather_line(gatherer, reader, line)) return false;
+        if (gatherer->text.length > MAX_SOURCE_BYTES)
+            return error_at(gatherer->error, path, reader->line, "the scene and its includes are over %d MB",
+                            MAX_SOURCE_BYTES >> 20);
+    }
+    if (reader->in_comment) return error_at(gatherer->error, path, comment_line, "this comment never ends");
+    if (reader->guarded) text_format(&gatherer->text, "\n#endif");
+    return true;
+}
+
+static bool define(Gatherer *gatherer, const char *definition) {
+    int length = (int)strcspn(definition, "=");
+    if (!(isalpha((unsigned char)*definition) || *definition == '_') || strpbrk(definition, "\r\n\\"))
+        return error_set(gatherer->error, "the definition '%s' is not NAME or NAME=VALUE on one line",
+                         definition);
+    text_format(&gatherer->text, "\n#define %.*s %s", length, definition,
+                definition[length] ? definition + length + 1 : "1");
+    return true;
+}
+
+bool source_gather(Arena *arena, const IsomarchSceneOptions *options, Source *source, IsomarchError *error) {
+    *source = (Source){0};
+    Gatherer gatherer = {
+        .arena = arena, .options = options, .source = source, .text = {.arena = arena}, .error = error};
+    if (!options->path && !options->source) return error_set(error, "a scene needs a path or source text");
+    const char *path = options->path ? options->path : "scene";
+    size_t size = options->source ? strlen(options->source) : 0;
+    char *text =
+        options->source ? arena_string(arena, options->source, size) : read_file(&gatherer, path, &size);
+    if (!text) return error_at(error, path, 0, "cannot read: %s", strerror(errno));
+    text_format(&gatherer.text, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require");
+    for (const char *const *definition = options->definitions; definition && *definition; definition++)
+        if (!define(&gatherer, *definition)) return false;
+    if (!gather_text(&gatherer, &(Reader){.file = add_file(&gatherer, path)}, text, size)) return false;
+    text_format(&gatherer.text, "\n");
+    source->text = gatherer.text.chars;
+    return true;
+}

@@ -1,0 +1,106 @@
+// A program's uniforms: their slots, their defaults, and what their comments say about them.
+
+#include "front/dialect.h"
+#include "front/program.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+static IsomarchParameter describe(const Spirv *spirv, SpirvId variable, SpirvId type, const IrWord *initial) {
+    IsomarchParameter parameter = {.name = spirv->entries[variable].name};
+    SpirvWords definition = spirv_definition(spirv, type);
+    if (spirv_op(definition) == SpvOpTypeVector) definition = spirv_definition(spirv, definition[2]);
+    if (spirv_member_count(spirv, definition[1])) return parameter;
+    SpvOp op = spirv_op(definition);
+    parameter.type = op == SpvOpTypeFloat ? ISOMARCH_PARAMETER_FLOAT
+                     : op == SpvOpTypeInt ? ISOMARCH_PARAMETER_INT
+                                          : ISOMARCH_PARAMETER_BOOL;
+    parameter.components = (int)spirv_size(spirv, type);
+    bool is_signed = op == SpvOpTypeInt && definition[3];
+    for (int i = 0; i < parameter.components; i++) {
+        double whole = is_signed ? (double)initial[i].i : (double)initial[i].u;
+        parameter.value[i] = parameter.initial[i] = op == SpvOpTypeFloat ? initial[i].f : whole;
+    }
+    return parameter;
+}
+
+static void add_uniform(FrontProgram *program, SpirvWords variable) {
+    const Spirv *spirv = &program->spirv;
+    FrontUniforms *uniforms = &program->uniforms;
+    SpirvId type = spirv_pointee(spirv, variable[1]);
+    FrontUniform uniform = {.slot = (uint32_t)uniforms->initial.count, .size = spirv_size(spirv, type)};
+    // Lowering refuses a program with this many scalars, so none is stored.
+    if (uniform.size == 0 || uniform.slot + uniform.size >= SPIRV_MAX_SIZE) return;
+    uniforms->initial.count += uniform.size;
+    ARRAY_RESERVE(program->arena, &uniforms->initial, uniforms->initial.count);
+    IrWord *initial = &uniforms->initial.items[uniform.slot];
+    if (spirv_length(variable) > 4) spirv_constant(spirv, variable[4], initial);
+    uniform.parameter = describe(spirv, variable[2], type, initial);
+    uniform.standard = dialect_is_standard_uniform(uniform.parameter.name);
+    program->slots[variable[2]] = uniform.slot;
+    ARRAY_PUSH(program->arena, &uniforms->list, uniform);
+}
+
+void uniforms_collect(FrontProgram *program) {
+    const Spirv *spirv = &program->spirv;
+    program->slots = ARENA_NEW(program->arena, uint32_t, spirv->bound);
+    for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
+        if (spirv_op(at) == SpvOpVariable && at[3] == SpvStorageClassUniformConstant)
+            add_uniform(program, at);
+}
+
+static const char *find_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !source_is_word_character(at[-1])) && !source_is_word_character(at[strlen(word)]))
+            return at;
+    return NULL;
+}
+
+// Reads "low, high". Any other text in brackets is just a comment.
+static bool parse_range(const char *text, double *low, double *high) {
+    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    char *comma, *end = NULL;
+    *low = strtod_l(text, &comma, c_locale);
+    bool ok = comma > text && *(comma += strspn(comma, " ")) == ',';
+    if (ok) *high = strtod_l(comma + 1, &end, c_locale);
+    freelocale(c_locale);
+    return ok && end > comma + 1 && !end[strspn(end, " ")];
+}
+
+static bool annotate(IsomarchParameter *parameter, const SourceAnnotation *annotation, IsomarchError *error) {
+    const char *text = annotation->bracketed;
+    parameter->is_color = parameter->components >= 3 && (!strcmp(text, "color") || !strcmp(text, "colour"));
+    double low, high;
+    if (!parse_range(text, &low, &high)) return true;
+    if (!(low < high))
+        return error_at(error, annotation->file, annotation->line,
+                        "the range [%s] of '%s' must run from low to high", text, parameter->name);
+    parameter->has_range = true;
+    parameter->minimum = low;
+    parameter->maximum = high;
+    return true;
+}
+
+bool uniforms_annotate(FrontProgram *program, const Source *source, IsomarchError *error) {
+    FrontUniforms *uniforms = &program->uniforms;
+    for (size_t i = 0; i < source->annotations.count; i++) {
+        const SourceAnnotation *annotation = &source->annotations.items[i];
+        for (size_t j = 0; j < uniforms->list.count; j++) {
+            IsomarchParameter *parameter = &uniforms->list.items[j].parameter;
+            if (find_word(annotation->declaration, parameter->name) &&
+                !annotate(parameter, annotation, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+const FrontUniforms *front_uniforms(const FrontProgram *program) { return &program->uniforms; }
+
+const FrontUniform *front_find_uniform(const FrontProgram *program, const char *name) {
+    for (size_t i = 0; i < program->uniforms.list.count; i++)
+        if (!strcmp(program->uniforms.list.items[i].parameter.name, name))
+            return &program->uniforms.list.items[i];
+    return NULL;
+}
