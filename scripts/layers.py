@@ -37,6 +37,7 @@ OWNERS = {
     "vulkan/": "src/device/vulkan",
     "SDL": "app/view",
     "stb": "app/view",
+    "cglm/": "app/view",
     "jansson.h": "app/cli",
 }
 SYSTEM_HEADER = re.compile(

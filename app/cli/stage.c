@@ -110,11 +110,12 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments) {
     return frame;
 }
 
-static bool place_camera(const Stage *stage, IsomarchFrame *frame, IsomarchError *error) {
-    if (stage->arguments->eye.given && stage->arguments->target.given) return true;
+bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
+                        IsomarchError *error) {
+    if (arguments->eye.given && arguments->target.given) return true;
     IsomarchCamera camera;
-    if (!isomarch_scene_find_camera(stage->scene, frame, &camera, error)) return false;
-    override_camera(stage->arguments, &camera);
+    if (!isomarch_scene_find_camera(scene, frame, &camera, error)) return false;
+    override_camera(arguments, &camera);
     frame->camera = camera;
     return true;
 }
@@ -127,7 +128,8 @@ static bool has_direction(const IsomarchCamera *camera) {
 Status stage_find_frame(const Stage *stage, IsomarchFrame *frame) {
     IsomarchError error;
     *frame = stage_requested_frame(stage->arguments);
-    if (!isomarch_scene_check(stage->scene, frame, &error) || !place_camera(stage, frame, &error))
+    if (!isomarch_scene_check(stage->scene, frame, &error) ||
+        !stage_place_camera(stage->arguments, stage->scene, frame, &error))
         return status_from_error(&error);
     if (has_direction(&frame->camera)) return STATUS_DONE;
     return status_report(STATUS_BAD_USAGE, "the eye is at its target; move one with --eye or --target");

@@ -27,3 +27,6 @@ IsomarchSceneOptions stage_scene_options(const Arguments *arguments);
 bool stage_set_parameters(const Arguments *arguments, IsomarchScene *scene, IsomarchError *error);
 // Without the parts of the camera that only the scene can give.
 IsomarchFrame stage_requested_frame(const Arguments *arguments);
+// Fills those parts in.
+bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
+                        IsomarchError *error);
