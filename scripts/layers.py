@@ -28,7 +28,9 @@ LAYER_OF = {folder: layer for layer, folders in enumerate(LAYERS) for folder in 
 
 # The start of a header's name, and the one folder that may include it.
 OWNERS = {
-    "xxhash.h": "src/base",
+    "xxhash.h": "src/jit",
+    "llvm/": "src/jit",
+    "xmmintrin.h": "src/device/cpu",
     "glslang/": "src/front",
     "spirv/": "src/front",
     "llvm-c/": "src/jit",

@@ -59,6 +59,15 @@ const char *isomarch_device_name(const IsomarchDevice *device);
 // ISOMARCH_DEVICE_CPU or ISOMARCH_DEVICE_GPU.
 IsomarchDeviceKind isomarch_device_kind(const IsomarchDevice *device);
 
+typedef struct IsomarchDeviceInfo {
+    char name[320];
+    IsomarchDeviceKind kind; // ISOMARCH_DEVICE_CPU or ISOMARCH_DEVICE_GPU
+    bool is_software;        // a Vulkan driver that runs on the CPU
+} IsomarchDeviceInfo;
+
+// Describes up to `capacity` devices, and returns how many: the CPU, then Vulkan's in order of preference.
+size_t isomarch_device_list(IsomarchDeviceInfo *devices, size_t capacity);
+
 // ---- Scenes ----
 
 typedef struct IsomarchScene IsomarchScene;

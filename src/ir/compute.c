@@ -12,7 +12,6 @@ static IrWord bits(uint32_t value) { return (IrWord){.u = value}; }
 static float least(float a, float b) { return a < b || isnan(b) ? a : b; }
 static float greatest(float a, float b) { return a > b || isnan(b) ? a : b; }
 
-// The limits are the floats nearest to the integer's range that lie inside it.
 static float clamp_or_zero(float value, float low, float high) {
     return isnan(value) ? 0.0F : least(greatest(value, low), high);
 }
@@ -65,8 +64,8 @@ IrWord ir_compute(IrOp op, IrWord a, IrWord b, IrWord c) {
     case IR_ULESS: return bits(a.u < b.u);
     case IR_IEQUAL: return bits(a.u == b.u);
     case IR_NOT: return bits(!a.u);
-    case IR_FLOAT_TO_INT: return bits((uint32_t)(int32_t)clamp_or_zero(a.f, -2147483648.0F, 2147483520.0F));
-    case IR_FLOAT_TO_UINT: return bits((uint32_t)clamp_or_zero(a.f, 0.0F, 4294967040.0F));
+    case IR_FLOAT_TO_INT: return bits((uint32_t)(int32_t)clamp_or_zero(a.f, IR_LOWEST_INT, IR_HIGHEST_INT));
+    case IR_FLOAT_TO_UINT: return bits((uint32_t)clamp_or_zero(a.f, 0.0F, IR_HIGHEST_UINT));
     case IR_INT_TO_FLOAT: return real((float)a.i);
     case IR_UINT_TO_FLOAT: return real((float)a.u);
     case IR_FLOAT_BITS:

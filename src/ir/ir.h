@@ -118,6 +118,10 @@ static inline bool ir_is_leaf(IrOp op) { return op >= IR_CONSTANT && op <= IR_UN
 static inline bool ir_is_arithmetic(IrOp op) { return op >= IR_SELECT; }
 // The type that a signature's letter names, or IR_VOID.
 IrType ir_signature_type(char letter);
+// Conversions from float saturate at the floats nearest to the integer's range that lie inside it.
+#define IR_LOWEST_INT (-2147483648.0F)
+#define IR_HIGHEST_INT 2147483520.0F
+#define IR_HIGHEST_UINT 4294967040.0F
 // The meaning of an arithmetic op, which every device is held to.
 IrWord ir_compute(IrOp op, IrWord a, IrWord b, IrWord c);
 

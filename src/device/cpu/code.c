@@ -1,0 +1,112 @@
+// Finds the functions that kernels need, compiles the new ones side by side, and counts who uses each.
+
+#include "device/cpu/code.h"
+
+#include "base/pool.h"
+
+#include <stdlib.h>
+
+struct Code {
+    const IrFunction *function;
+    uint32_t callee; // its index in the module, or NOT_CALLED for a kernel
+    JitCode *machine_code;
+    int users;
+    Code *next;
+};
+
+static const uint32_t NOT_CALLED = UINT32_MAX;
+
+typedef struct Batch {
+    CodeStore *store;
+    Arena arena;
+    ARRAY(Code *) pending;
+    IsomarchError *errors; // for each pending
+} Batch;
+
+static Code *find_or_add(Batch *batch, const IrFunction *function, uint32_t callee) {
+    for (Code *code = batch->store->shared; code; code = code->next)
+        if (code->function == function && code->callee == callee) return code;
+    Code *code = malloc(sizeof *code);
+    if (!code) abort();
+    *code = (Code){.function = function, .callee = callee, .next = batch->store->shared};
+    ARRAY_PUSH(&batch->arena, &batch->pending, code);
+    return batch->store->shared = code;
+}
+
+static void add_part(Batch *batch, DeviceKernel *kernel, const IrFunction *function, uint32_t callee) {
+    for (size_t i = 0; i < kernel->parts.count; i++)
+        if (kernel->parts.items[i]->callee == callee) return;
+    Code *code = find_or_add(batch, function, callee);
+    code->users++;
+    ARRAY_PUSH(&kernel->arena, &kernel->parts, code);
+    for (IrValue at = 1; at < function->count; at++) {
+        uint32_t index = function->instructions[at].immediate;
+        if (function->instructions[at].op == IR_CALL)
+            add_part(batch, kernel, function->module->callees.items[index], index);
+    }
+}
+
+static void compile(void *context, size_t index) {
+    Batch *batch = context;
+    Code *code = batch->pending.items[index];
+    code->machine_code =
+        jit_compile(&batch->store->target, code->function, code->callee == NOT_CALLED, &batch->errors[index]);
+}
+
+static bool compile_pending(Batch *batch, int threads, IsomarchError *error) {
+    size_t count = batch->pending.count;
+    Pool *pool = pool_create(count && count < (size_t)threads ? (int)count : threads);
+    if (!pool) return error_set(error, "cannot start threads");
+    batch->errors = ARENA_NEW(&batch->arena, IsomarchError, count);
+    pool_run(pool, compile, batch, count);
+    pool_destroy(pool);
+    for (size_t i = 0; i < count; i++)
+        if (!batch->pending.items[i]->machine_code) return *error = batch->errors[i], false;
+    return true;
+}
+
+static void link_kernel(DeviceKernel *kernel) {
+    Code **parts = kernel->parts.items;
+    kernel->entry = jit_entry(parts[0]->machine_code);
+    kernel->callees = ARENA_NEW(&kernel->arena, JitKernel *, parts[0]->function->module->callees.count);
+    for (size_t i = 1; i < kernel->parts.count; i++)
+        kernel->callees[parts[i]->callee] = jit_entry(parts[i]->machine_code);
+}
+
+bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const *functions, size_t count,
+                         DeviceKernel **kernels, IsomarchError *error) {
+    Batch batch = {.store = store};
+    pthread_mutex_lock(&store->lock);
+    for (size_t i = 0; i < count; i++) {
+        kernels[i] = calloc(1, sizeof *kernels[i]);
+        if (!kernels[i]) abort();
+        add_part(&batch, kernels[i], functions[i], NOT_CALLED);
+    }
+    pthread_mutex_unlock(&store->lock);
+    bool ok = compile_pending(&batch, threads, error);
+    for (size_t i = 0; i < count; i++) {
+        if (ok)
+            link_kernel(kernels[i]);
+        else
+            code_destroy_kernel(store, kernels[i]);
+    }
+    arena_free(&batch.arena);
+    return ok;
+}
+
+void code_destroy_kernel(CodeStore *store, DeviceKernel *kernel) {
+    pthread_mutex_lock(&store->lock);
+    for (size_t i = 0; i < kernel->parts.count; i++) kernel->parts.items[i]->users--;
+    for (Code **link = &store->shared, *code; (code = *link);) {
+        if (code->users) {
+            link = &code->next;
+            continue;
+        }
+        *link = code->next;
+        jit_destroy(code->machine_code);
+        free(code);
+    }
+    pthread_mutex_unlock(&store->lock);
+    arena_free(&kernel->arena);
+    free(kernel);
+}

@@ -1,0 +1,190 @@
+// Images as planes in host memory, and dispatches as strips of packets. A pixel's value never depends on
+// which thread computes it, so any number of threads gives the same bytes.
+
+#include "device/cpu/cpu.h"
+
+#include "base/clock.h"
+#include "base/pool.h"
+#include "device/cpu/code.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+// A strip is a thread's unit of work: whole cache lines wide, and small enough to share out evenly.
+enum { STRIP_WIDTH = 64, CACHE_LINE = 64, MAX_THREADS = 1024 };
+
+typedef struct CpuDevice {
+    Device base;
+    Pool *pool;
+    CodeStore store;
+} CpuDevice;
+
+struct DeviceImage {
+    JitImage layout;
+    int channels;
+};
+
+static CpuDevice *cpu_of(Device *device) { return (CpuDevice *)device; }
+static int packet_height(const CpuDevice *cpu) { return cpu->store.target.packet_lanes / JIT_PACKET_WIDTH; }
+static size_t divide_up(size_t value, size_t unit) { return (value + unit - 1) / unit; }
+
+static bool create_kernels(Device *device, const IrFunction *const *functions, size_t count,
+                           DeviceKernel **kernels, IsomarchError *error) {
+    return code_create_kernels(&cpu_of(device)->store, pool_threads(cpu_of(device)->pool), functions, count,
+                               kernels, error);
+}
+
+static void destroy_kernel(Device *device, DeviceKernel *kernel) {
+    code_destroy_kernel(&cpu_of(device)->store, kernel);
+}
+
+static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *error) {
+    size_t line = CACHE_LINE / sizeof(IrWord), rows = (size_t)packet_height(cpu_of(device));
+    // An odd number of lines keeps the rows of a packet in different cache sets.
+    size_t stride = (divide_up((size_t)width, line) | 1) * line,
+           plane = stride * divide_up((size_t)height, rows) * rows;
+    DeviceImage *image = malloc(sizeof *image);
+    IrWord *words = image && plane <= INT32_MAX
+                        ? aligned_alloc(CACHE_LINE, plane * (size_t)channels * sizeof *words)
+                        : NULL;
+    if (!words) {
+        free(image);
+        error_set(error, "not enough memory for a %dx%d image", width, height);
+        return NULL;
+    }
+    *image = (DeviceImage){{.width = width, .height = height, .stride = (int32_t)stride}, channels};
+    for (int i = 0; i < channels; i++) image->layout.planes[i] = words + plane * (size_t)i;
+    return image;
+}
+
+static void destroy_image(Device *device, DeviceImage *image) {
+    (void)device;
+    free(image->layout.planes[0]);
+    free(image);
+}
+
+typedef struct Transfer {
+    const DeviceImage *image;
+    IrWord *pixels;
+    bool to_image;
+} Transfer;
+
+static void transfer_row(void *context, size_t y) {
+    const Transfer *transfer = context;
+    const JitImage *layout = &transfer->image->layout;
+    size_t channels = (size_t)transfer->image->channels, width = (size_t)layout->width;
+    for (size_t channel = 0; channel < channels; channel++) {
+        IrWord *planar = layout->planes[channel] + y * (size_t)layout->stride,
+               *mixed = transfer->pixels + y * width * channels + channel;
+        if (transfer->to_image)
+            for (size_t x = 0; x < width; x++) planar[x] = mixed[x * channels];
+        else
+            for (size_t x = 0; x < width; x++) mixed[x * channels] = planar[x];
+    }
+}
+
+static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *error) {
+    (void)error;
+    pool_run(cpu_of(device)->pool, transfer_row, &(Transfer){image, (IrWord *)pixels, true},
+             (size_t)image->layout.height);
+    return true;
+}
+
+static bool read_image(Device *device, const DeviceImage *image, void *pixels, IsomarchError *error) {
+    (void)error;
+    pool_run(cpu_of(device)->pool, transfer_row, &(Transfer){image, pixels, false},
+             (size_t)image->layout.height);
+    return true;
+}
+
+// Subnormal numbers take a hundred cycles on some x86 processors, and GPUs treat them as zero too. Returns
+// the state to restore.
+static unsigned flush_subnormals(void) {
+#ifdef __SSE__
+    enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    unsigned state = _mm_getcsr();
+    _mm_setcsr(state | FLUSH_RESULTS | FLUSH_OPERANDS);
+    return state;
+#else
+    return 0;
+#endif
+}
+
+static void restore_subnormals(unsigned state) {
+#ifdef __SSE__
+    _mm_setcsr(state);
+#else
+    (void)state;
+#endif
+}
+
+typedef struct Launch {
+    JitContext context;
+    JitKernel *kernel;
+    size_t strips_across;
+    int packet_height;
+} Launch;
+
+static void run_strip(void *context, size_t index) {
+    Launch *launch = context;
+    int32_t left = (int32_t)(index % launch->strips_across) * STRIP_WIDTH,
+            y = (int32_t)(index / launch->strips_across) * launch->packet_height;
+    unsigned state = flush_subnormals();
+    for (int32_t x = left;
+         x < left + STRIP_WIDTH && x < launch->context.output.width && !launch->context.fault;
+         x += JIT_PACKET_WIDTH)
+        launch->kernel(&launch->context, x, y);
+    restore_subnormals(state);
+}
+
+static bool run(Device *device, const DeviceRun *work, DeviceReport *report, IsomarchError *error) {
+    (void)error;
+    double start = clock_milliseconds();
+    Launch launch = {.context.uniforms = work->uniforms, .packet_height = packet_height(cpu_of(device))};
+    for (int i = 0; i < IR_MAX_IMAGES; i++)
+        if (work->images[i]) launch.context.images[i] = work->images[i]->layout;
+    for (size_t i = 0; i < work->dispatch_count; i++) {
+        const DeviceDispatch *dispatch = &work->dispatches[i];
+        const JitImage *output = &dispatch->output->layout;
+        launch.context.output = *output;
+        launch.context.callees = dispatch->kernel->callees;
+        launch.kernel = dispatch->kernel->entry;
+        launch.strips_across = divide_up((size_t)output->width, STRIP_WIDTH);
+        pool_run(cpu_of(device)->pool, run_strip, &launch,
+                 launch.strips_across * divide_up((size_t)output->height, (size_t)launch.packet_height));
+    }
+    *report = (DeviceReport){clock_milliseconds() - start, launch.context.fault};
+    return true;
+}
+
+static void destroy(Device *device) {
+    pool_destroy(cpu_of(device)->pool);
+    pthread_mutex_destroy(&cpu_of(device)->store.lock);
+    free(device);
+}
+
+static const DeviceBackend BACKEND = {destroy,       create_kernels, destroy_kernel, create_image,
+                                      destroy_image, write_image,    read_image,     run};
+
+Device *cpu_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
+    JitTarget target;
+    if (!jit_describe_target(options->cpu, !options->no_cache, &target, error)) return NULL;
+    Pool *pool = options->threads <= MAX_THREADS ? pool_create(options->threads) : NULL;
+    CpuDevice *cpu = pool ? malloc(sizeof *cpu) : NULL;
+    if (!cpu) {
+        pool_destroy(pool);
+        error_set(error, "cannot start that many threads (the limit is %d)", MAX_THREADS);
+        return NULL;
+    }
+    *cpu = (CpuDevice){
+        .base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_CPU}, .pool = pool, .store.target = target};
+    pthread_mutex_init(&cpu->store.lock, NULL);
+    int threads = pool_threads(pool);
+    snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d bits, %d thread%s)", target.cpu,
+             32 * target.vector_lanes, threads, threads == 1 ? "" : "s");
+    return &cpu->base;
+}

@@ -1,0 +1,71 @@
+// Runs plans through the backend interface. Kernels and images are made when they are first needed.
+
+#include "device/job.h"
+
+bool job_compile(Job *job, PlanStage stage, IsomarchError *error) {
+    const IrFunction *functions[PLAN_MAX_STEPS];
+    DeviceKernel *kernels[PLAN_MAX_STEPS];
+    size_t steps[PLAN_MAX_STEPS], count = 0;
+    for (size_t i = 0; i < job->plan.step_count; i++) {
+        if (job->plan.steps[i].stage != stage || job->kernels[i]) continue;
+        functions[count] = job->plan.steps[i].kernel;
+        steps[count++] = i;
+    }
+    if (count && !job->device->backend->create_kernels(job->device, functions, count, kernels, error))
+        return false;
+    for (size_t i = 0; i < count; i++) job->kernels[steps[i]] = kernels[i];
+    return true;
+}
+
+void job_resize(Job *job, int width, int height) {
+    if (width == job->width && height == job->height) return;
+    for (int i = 0; i < PLAN_IMAGE_COUNT; i++) {
+        if (job->images[i]) job->device->backend->destroy_image(job->device, job->images[i]);
+        job->images[i] = NULL;
+    }
+    job->width = width;
+    job->height = height;
+}
+
+static DeviceImage *image_for(Job *job, PlanImage image, IsomarchError *error) {
+    if (!job->images[image])
+        job->images[image] = job->device->backend->create_image(job->device, job->width, job->height,
+                                                                job->plan.channels[image], error);
+    return job->images[image];
+}
+
+bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error) {
+    return image_for(job, image, error) &&
+           job->device->backend->write_image(job->device, job->images[image], pixels, error);
+}
+
+bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error) {
+    return job->device->backend->read_image(job->device, job->images[image], pixels, error);
+}
+
+bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error) {
+    if (!job_compile(job, stage, error)) return false;
+    DeviceDispatch dispatches[PLAN_MAX_STEPS];
+    DeviceRun run = {.dispatches = dispatches,
+                     .uniforms = job->planner->uniforms.items,
+                     .uniform_count = job->planner->uniforms.count};
+    for (size_t i = 0; i < job->plan.step_count; i++) {
+        if (job->plan.steps[i].stage != stage) continue;
+        DeviceImage *output = image_for(job, job->plan.steps[i].output, error);
+        if (!output) return false;
+        dispatches[run.dispatch_count++] = (DeviceDispatch){job->kernels[i], output};
+    }
+    for (int i = 0; i < PLAN_IMAGE_COUNT; i++) run.images[i] = job->images[i];
+    DeviceReport report;
+    if (!job->device->backend->run(job->device, &run, &report, error)) return false;
+    *milliseconds += report.milliseconds;
+    const IrSite *site = &job->planner->lowering.module->sites.items[report.fault];
+    return !report.fault || error_at(error, site->file, site->line,
+                                     "this loop does not end: it was still going after a million rounds");
+}
+
+void job_destroy(Job *job) {
+    job_resize(job, 0, 0);
+    for (size_t i = 0; i < job->plan.step_count; i++)
+        if (job->kernels[i]) job->device->backend->destroy_kernel(job->device, job->kernels[i]);
+}

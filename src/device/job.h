@@ -1,0 +1,26 @@
+// A plan on a device: its compiled kernels, and the images that they fill.
+
+#pragma once
+
+#include "device/backend.h"
+#include "plan/plan.h"
+
+// Start from (Job){.device = ..., .planner = ..., .plan = ...}.
+typedef struct Job {
+    Device *device;
+    const Planner *planner;
+    Plan plan;
+    DeviceKernel *kernels[PLAN_MAX_STEPS];
+    DeviceImage *images[PLAN_IMAGE_COUNT];
+    int width, height;
+} Job;
+
+// Compiles a stage's kernels, if that has not been done.
+bool job_compile(Job *job, PlanStage stage, IsomarchError *error);
+// At a new size the images hold anything. At 0 by 0 they take no memory.
+void job_resize(Job *job, int width, int height);
+bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error);
+// Runs a stage with the planner's uniforms, and adds the device's time to `milliseconds`.
+bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error);
+bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error);
+void job_destroy(Job *job);

@@ -1,0 +1,51 @@
+// An entry is its key, a hash of its contents, and the contents. A key has just one place among a fixed
+// number of files, so the cache cannot grow without bound and needs no eviction.
+
+#include "jit/cache.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PLACES = 2048, MAX_ENTRY_BYTES = 256 << 20 };
+
+typedef struct Header {
+    CacheKey key;
+    XXH128_hash_t contents;
+} Header;
+
+// NULL if there is no cache folder that only this user can write: entries are code that we will run.
+static const char *entry_path(Arena *arena, CacheKey key) {
+    const char *root = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!root || *root != '/') root = home && *home ? arena_format(arena, "%s/.cache", home) : NULL;
+    if (!root) return NULL;
+    const char *folder = arena_format(arena, "%s/isomarch", root);
+    mkdir(root, 0700);
+    mkdir(folder, 0700);
+    struct stat status;
+    if (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & S_IWOTH) return NULL;
+    return arena_format(arena, "%s/%03x.code", folder, (unsigned)(key.low64 % PLACES));
+}
+
+const char *cache_read(Arena *arena, CacheKey key, size_t *size) {
+    const char *path = entry_path(arena, key);
+    const char *entry = path ? file_read(arena, path, MAX_ENTRY_BYTES, size) : NULL;
+    if (!entry || *size < sizeof(Header)) return NULL;
+    *size -= sizeof(Header);
+    Header expected = {key, XXH3_128bits(entry + sizeof(Header), *size)};
+    return memcmp(entry, &expected, sizeof expected) == 0 ? entry + sizeof(Header) : NULL;
+}
+
+void cache_write(Arena *arena, CacheKey key, const char *bytes, size_t size) {
+    const char *path = entry_path(arena, key);
+    OutputFile file;
+    IsomarchError ignored;
+    if (!path || !output_file_open(&file, path, &ignored)) return;
+    Header header = {key, XXH3_128bits(bytes, size)};
+    fwrite(&header, sizeof header, 1, file.stream);
+    fwrite(bytes, 1, size, file.stream);
+    output_file_commit(&file, &ignored);
+}

@@ -1,0 +1,75 @@
+// Writes an IR function as LLVM IR that computes a whole packet. generator.c handles control flow and calls,
+// arithmetic.c the ops, and memory.c the uniforms, tables and images.
+//
+// A value that differs between lanes is several vectors, each one register wide. One that cannot is a scalar.
+// Idle lanes compute too, which is safe because no op can trap; the mask only decides what can be skipped,
+// and when a loop is over.
+
+#pragma once
+
+#include "jit/jit.h"
+
+#include <llvm-c/Core.h>
+
+#define GENERATOR_ENTRY "isomarch_entry"
+
+enum { MAX_PARTS = 8 };
+
+typedef struct Packet {
+    LLVMValueRef parts[MAX_PARTS]; // a scalar is parts[0] alone
+} Packet;
+
+typedef struct Generator {
+    const JitTarget *target;
+    const IrFunction *function;
+    bool is_kernel;
+    int parts;
+    Arena *arena;
+
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMValueRef entry;
+    LLVMTypeRef pointer_type, int_type;
+    LLVMValueRef run_context, uniforms, fuel; // a JitContext, its uniforms, and a stack slot
+    LLVMValueRef x, y;                        // of a kernel's packet
+
+    const bool *varying; // for each value
+    const bool *fused;   // for each value: a product that its one user, a sum, computes
+    Packet *values;
+} Generator;
+
+void generator_write_function(LLVMModuleRef module, const JitTarget *target, const IrFunction *function,
+                              bool is_kernel);
+
+// generator.c
+LLVMTypeRef generator_type(const Generator *generator, IrType type, bool varying);
+static inline int generator_parts(const Generator *generator, bool varying) {
+    return varying ? generator->parts : 1;
+}
+// One part of a value, as a vector if `varying`, even if the value is a scalar.
+LLVMValueRef generator_part(Generator *generator, IrValue value, int part, bool varying);
+LLVMValueRef generator_splat(const Generator *generator, LLVMValueRef scalar, bool varying);
+LLVMValueRef generator_int(const Generator *generator, int64_t value, bool varying);
+// The vector first, first + 1, and so on.
+LLVMValueRef generator_count_from(const Generator *generator, int first, int count);
+LLVMBasicBlockRef generator_block(const Generator *generator);
+// Calls an LLVM intrinsic that is overloaded on the type of its first argument.
+LLVMValueRef generator_intrinsic(const Generator *generator, const char *name, LLVMValueRef *arguments,
+                                 unsigned count);
+
+// uniformity.c: for each value, whether it can differ between the active lanes of a packet.
+bool *uniformity_find_varying(Arena *arena, const IrFunction *function);
+
+// arithmetic.c
+bool *arithmetic_find_fused(Arena *arena, const IrFunction *function, const bool *varying);
+LLVMValueRef arithmetic_generate(Generator *generator, IrValue value, int part);
+
+// memory.c
+LLVMValueRef memory_address(const Generator *generator, LLVMValueRef base, size_t offset);
+// Reads something that does not change while the code runs.
+LLVMValueRef memory_read(const Generator *generator, LLVMTypeRef type, LLVMValueRef base, size_t offset);
+LLVMValueRef memory_uniform(const Generator *generator, IrType type, uint32_t slot);
+Packet memory_table(Generator *generator, IrValue value);
+Packet memory_load(Generator *generator, IrValue value);
+void memory_store_outputs(Generator *generator);

@@ -1,0 +1,215 @@
+// Generated code's reads of uniforms, tables and images, and its writes of a kernel's output.
+
+#include "jit/generator.h"
+
+LLVMValueRef memory_address(const Generator *generator, LLVMValueRef base, size_t offset) {
+    LLVMValueRef index = generator_int(generator, (int64_t)offset, false);
+    return LLVMBuildGEP2(generator->builder, LLVMInt8TypeInContext(generator->context), base, &index, 1, "");
+}
+
+static LLVMValueRef word_address(const Generator *generator, LLVMValueRef base, LLVMValueRef index) {
+    return LLVMBuildGEP2(generator->builder, generator->int_type, base, &index, 1, "");
+}
+
+LLVMValueRef memory_read(const Generator *generator, LLVMTypeRef type, LLVMValueRef base, size_t offset) {
+    static const char invariant[] = "invariant.load";
+    LLVMValueRef load = LLVMBuildLoad2(generator->builder, type, memory_address(generator, base, offset), "");
+    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(generator->context, invariant, sizeof invariant - 1),
+                    LLVMMDNodeInContext(generator->context, NULL, 0));
+    return load;
+}
+
+// In memory a bool is an int.
+static LLVMTypeRef stored_type(const Generator *generator, IrType type, bool varying) {
+    return generator_type(generator, type == IR_BOOL ? IR_INT : type, varying);
+}
+
+static LLVMValueRef from_stored(const Generator *generator, IrType type, LLVMValueRef stored) {
+    return type == IR_BOOL ? LLVMBuildIsNotNull(generator->builder, stored, "") : stored;
+}
+
+LLVMValueRef memory_uniform(const Generator *generator, IrType type, uint32_t slot) {
+    return from_stored(generator, type,
+                       memory_read(generator, stored_type(generator, type, false), generator->uniforms,
+                                   slot * sizeof(IrWord)));
+}
+
+static LLVMValueRef gather(const Generator *generator, IrType type, LLVMValueRef base, LLVMValueRef index,
+                           bool varying) {
+    static const char name[] = "llvm.masked.gather";
+    LLVMTypeRef stored = stored_type(generator, type, varying);
+    LLVMValueRef address = word_address(generator, base, index);
+    if (!varying)
+        return from_stored(generator, type, LLVMBuildLoad2(generator->builder, stored, address, ""));
+    LLVMTypeRef overloads[] = {stored, LLVMTypeOf(address)};
+    LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+        generator->module, LLVMLookupIntrinsicID(name, sizeof name - 1), overloads, 2);
+    // Before LLVM 22 the alignment is an argument.
+    unsigned count = LLVMCountParams(intrinsic);
+    LLVMValueRef arguments[4] = {address, generator_int(generator, sizeof(IrWord), false)};
+    arguments[count - 2] = LLVMConstAllOnes(generator_type(generator, IR_BOOL, true));
+    arguments[count - 1] = LLVMConstNull(stored);
+    return from_stored(generator, type,
+                       LLVMBuildCall2(generator->builder, LLVMGlobalGetValueType(intrinsic), intrinsic,
+                                      arguments, count, ""));
+}
+
+static LLVMValueRef clamp_index(const Generator *generator, LLVMValueRef index, LLVMValueRef count,
+                                bool varying) {
+    LLVMValueRef last = LLVMBuildSub(generator->builder, count, generator_int(generator, 1, false), "");
+    index = generator_intrinsic(generator, "llvm.smax",
+                                (LLVMValueRef[]){index, generator_int(generator, 0, varying)}, 2);
+    return generator_intrinsic(generator, "llvm.smin",
+                               (LLVMValueRef[]){index, generator_splat(generator, last, varying)}, 2);
+}
+
+static LLVMValueRef table_global(const Generator *generator, uint32_t index) {
+    const char *name = arena_format(generator->arena, "table%u", index);
+    LLVMValueRef global = LLVMGetNamedGlobal(generator->module, name);
+    if (global) return global;
+    const IrTable *table = &generator->function->module->tables.items[index];
+    LLVMValueRef bytes = LLVMConstStringInContext(generator->context, (const char *)table->words,
+                                                  table->count * sizeof(IrWord), true);
+    global = LLVMAddGlobal(generator->module, LLVMTypeOf(bytes), name);
+    LLVMSetInitializer(global, bytes);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetAlignment(global, sizeof(IrWord));
+    return global;
+}
+
+Packet memory_table(Generator *generator, IrValue value) {
+    const IrInstruction *instruction = &generator->function->instructions[value];
+    bool varying = generator->varying[value];
+    LLVMValueRef count = generator_int(
+        generator, generator->function->module->tables.items[instruction->immediate].count, false);
+    Packet packet = {0};
+    for (int part = 0; part < generator_parts(generator, varying); part++) {
+        LLVMValueRef index = clamp_index(
+            generator, generator_part(generator, instruction->operands[0], part, varying), count, varying);
+        packet.parts[part] = gather(generator, instruction->type,
+                                    table_global(generator, instruction->immediate), index, varying);
+    }
+    return packet;
+}
+
+// One channel of a JitImage.
+typedef struct Plane {
+    LLVMValueRef words, width, height, stride;
+} Plane;
+
+static Plane read_plane(const Generator *generator, size_t image_offset, uint32_t channel) {
+    LLVMValueRef image = memory_address(generator, generator->run_context, image_offset);
+    return (Plane){memory_read(generator, generator->pointer_type, image,
+                               offsetof(JitImage, planes) + channel * sizeof(IrWord *)),
+                   memory_read(generator, generator->int_type, image, offsetof(JitImage, width)),
+                   memory_read(generator, generator->int_type, image, offsetof(JitImage, height)),
+                   memory_read(generator, generator->int_type, image, offsetof(JitImage, stride))};
+}
+
+static LLVMValueRef pixel_index(const Generator *generator, const Plane *plane, LLVMValueRef x,
+                                LLVMValueRef y, bool varying) {
+    LLVMValueRef row =
+        LLVMBuildMul(generator->builder, y, generator_splat(generator, plane->stride, varying), "");
+    return LLVMBuildAdd(generator->builder, row, x, "");
+}
+
+// How many neighbouring lanes of a vector are also neighbours in memory.
+static int run_length(const Generator *generator) {
+    return generator->target->vector_lanes < JIT_PACKET_WIDTH ? generator->target->vector_lanes
+                                                              : JIT_PACKET_WIDTH;
+}
+
+static LLVMValueRef lane_address(const Generator *generator, const Plane *plane, int lane) {
+    LLVMValueRef corner = word_address(generator, plane->words,
+                                       pixel_index(generator, plane, generator->x, generator->y, false));
+    LLVMValueRef x = generator_int(generator, lane % JIT_PACKET_WIDTH, false),
+                 y = generator_int(generator, lane / JIT_PACKET_WIDTH, false);
+    return word_address(generator, corner, pixel_index(generator, plane, x, y, false));
+}
+
+static LLVMValueRef load_own_pixels(const Generator *generator, const Plane *plane, int first_lane,
+                                    int count) {
+    if (count > run_length(generator)) {
+        LLVMValueRef low = load_own_pixels(generator, plane, first_lane, count / 2);
+        LLVMValueRef high = load_own_pixels(generator, plane, first_lane + count / 2, count / 2);
+        return LLVMBuildShuffleVector(generator->builder, low, high,
+                                      generator_count_from(generator, 0, count), "");
+    }
+    LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)count);
+    return LLVMBuildLoad2(generator->builder, type, lane_address(generator, plane, first_lane), "");
+}
+
+static Packet load_anywhere(Generator *generator, IrValue value, const Plane *plane) {
+    const IrValue *operands = generator->function->instructions[value].operands;
+    bool varying = generator->varying[value];
+    Packet packet = {0};
+    for (int part = 0; part < generator_parts(generator, varying); part++) {
+        LLVMValueRef x = clamp_index(generator, generator_part(generator, operands[0], part, varying),
+                                     plane->width, varying);
+        LLVMValueRef y = clamp_index(generator, generator_part(generator, operands[1], part, varying),
+                                     plane->height, varying);
+        packet.parts[part] =
+            gather(generator, IR_FLOAT, plane->words, pixel_index(generator, plane, x, y, varying), varying);
+    }
+    return packet;
+}
+
+static bool is_parameter(const Generator *generator, IrValue value, uint32_t position) {
+    const IrInstruction *instruction = &generator->function->instructions[value];
+    return generator->is_kernel && instruction->op == IR_PARAMETER && instruction->immediate == position;
+}
+
+// A kernel that reads its own pixel, from an image as large as its output, needs no gather.
+Packet memory_load(Generator *generator, IrValue value) {
+    LLVMBuilderRef builder = generator->builder;
+    const IrInstruction *instruction = &generator->function->instructions[value];
+    size_t image_offset =
+        offsetof(JitContext, images) + instruction->immediate / IR_MAX_CHANNELS * sizeof(JitImage);
+    Plane plane = read_plane(generator, image_offset, instruction->immediate % IR_MAX_CHANNELS);
+    if (!is_parameter(generator, instruction->operands[0], 0) ||
+        !is_parameter(generator, instruction->operands[1], 1))
+        return load_anywhere(generator, value, &plane);
+
+    Plane output = read_plane(generator, offsetof(JitContext, output), 0);
+    LLVMValueRef covers =
+        LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGE, plane.width, output.width, ""),
+                     LLVMBuildICmp(builder, LLVMIntSGE, plane.height, output.height, ""), "");
+    LLVMBasicBlockRef ways[] = {generator_block(generator), generator_block(generator)},
+                      after = generator_block(generator);
+    LLVMBuildCondBr(builder, covers, ways[0], ways[1]);
+    LLVMPositionBuilderAtEnd(builder, ways[0]);
+    Packet direct = {0};
+    int lanes = generator->target->vector_lanes;
+    for (int part = 0; part < generator->parts; part++)
+        direct.parts[part] = load_own_pixels(generator, &plane, part * lanes, lanes);
+    LLVMBuildBr(builder, after);
+    LLVMPositionBuilderAtEnd(builder, ways[1]);
+    Packet gathered = load_anywhere(generator, value, &plane), packet = {0};
+    LLVMBuildBr(builder, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    for (int part = 0; part < generator->parts; part++) {
+        packet.parts[part] = LLVMBuildPhi(builder, generator_type(generator, IR_FLOAT, true), "");
+        LLVMAddIncoming(packet.parts[part], (LLVMValueRef[]){direct.parts[part], gathered.parts[part]}, ways,
+                        2);
+    }
+    return packet;
+}
+
+void memory_store_outputs(Generator *generator) {
+    const IrFunction *function = generator->function;
+    int lanes = generator->target->vector_lanes, run = run_length(generator);
+    for (uint32_t channel = 0; channel < function->output_count; channel++) {
+        Plane plane = read_plane(generator, offsetof(JitContext, output), channel);
+        IrValue output = function->outputs[channel];
+        for (int lane = 0; lane < generator->target->packet_lanes; lane += run) {
+            LLVMValueRef vector = generator_part(generator, output, lane / lanes, true);
+            vector =
+                LLVMBuildZExtOrBitCast(generator->builder, vector,
+                                       stored_type(generator, function->instructions[output].type, true), "");
+            vector = LLVMBuildShuffleVector(generator->builder, vector, vector,
+                                            generator_count_from(generator, lane % lanes, run), "");
+            LLVMBuildStore(generator->builder, vector, lane_address(generator, &plane, lane));
+        }
+    }
+}
