@@ -1,0 +1,37 @@
+// The last step: each pass as a screen shows it, packed as the bytes red, green, blue and alpha.
+
+int pack_bytes(vec3 encoded) {
+    ivec3 bytes = ivec3(255.0 * clamp(encoded, 0.0, 1.0) + 0.5);
+    return bytes.r | bytes.g << 8 | bytes.b << 16 | 255 << 24;
+}
+
+vec3 encode_srgb(vec3 light) {
+    return mix(1.055 * pow(abs(light), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308)));
+}
+
+// Leaves all but highlights as they are, and rolls those off towards white.
+vec3 tone_map(vec3 light) {
+    const float KNEE = 0.8;
+    vec3 excess = max(light - KNEE, 0.0);
+    return min(light, KNEE) + (1.0 - KNEE) * excess / (excess + 1.0 - KNEE);
+}
+
+int kernel_show_color(ivec2 pixel) { return pack_bytes(encode_srgb(tone_map(load_result(pixel).rgb))); }
+
+// White at the eye, and black at the far limit.
+int kernel_show_depth(ivec2 pixel) { return pack_bytes(vec3(1.0 - sqrt(load_result(pixel).x / far))); }
+
+int kernel_show_normal(ivec2 pixel) {
+    vec3 normal = load_result(pixel).xyz;
+    return pack_bytes(normal == vec3(0) ? normal : 0.5 + 0.5 * normal);
+}
+
+// Black through purple and orange to pale yellow at the step limit, on a logarithmic scale. It only gets
+// lighter, so it reads without colour vision.
+int kernel_show_steps(ivec2 pixel) {
+    float heat = log2(load_result(pixel).x) / log2(float(step_limit + 1));
+    vec3 cool = mix(vec3(0, 0, 0.03), vec3(0.45, 0.1, 0.5), 3.0 * heat);
+    vec3 warm = mix(vec3(0.45, 0.1, 0.5), vec3(0.95, 0.45, 0.15), 3.0 * heat - 1.0);
+    vec3 hot = mix(vec3(0.95, 0.45, 0.15), vec3(1, 1, 0.7), 3.0 * heat - 2.0);
+    return pack_bytes(heat < 1.0 / 3.0 ? cool : heat < 2.0 / 3.0 ? warm : hot);
+}

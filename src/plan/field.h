@@ -1,0 +1,14 @@
+// A scene's distance function in the one form that the renderer knows: from x, y and z to a distance.
+
+#pragma once
+
+#include "front/front.h"
+
+typedef struct Field {
+    const IrFunction *function; // simplified
+    IrSite site;                // whose function name says which part of the result is used, as in "map.x"
+} Field;
+
+// `uniforms` holds the scene's defaults from links->first_slot on.
+bool field_extract(const FrontProgram *scene, const char *entry, const FrontLinks *links,
+                   const IrWord *uniforms, Field *field, IsomarchError *error);

@@ -1,0 +1,52 @@
+// A frame as data: which kernels run, in what order, over which images. Every device runs the same plan.
+
+#pragma once
+
+#include "plan/field.h"
+#include "plan/lower.h"
+
+// The images of a plan, by the numbers that kernels load from.
+typedef enum PlanImage { PLAN_RESULT, PLAN_POINTS, PLAN_DISPLAY, PLAN_IMAGE_COUNT } PlanImage;
+
+// When a step runs: for each sample, or once when the picture is wanted as bytes.
+typedef enum PlanStage { PLAN_SAMPLE, PLAN_SHOW } PlanStage;
+
+typedef struct PlanStep {
+    PlanStage stage;
+    const IrFunction *kernel;
+    PlanImage output;
+} PlanStep;
+
+enum { PLAN_MAX_STEPS = 8 };
+
+typedef struct Plan {
+    int channels[PLAN_IMAGE_COUNT]; // 0 for an image that it does not use
+    PlanStep steps[PLAN_MAX_STEPS];
+    size_t step_count;
+} Plan;
+
+// What a plan makes. The pictures are numbered as IsomarchPass is.
+typedef enum PlanProduct {
+    PLAN_COLOR,
+    PLAN_DEPTH,
+    PLAN_NORMAL,
+    PLAN_STEPS,
+    PLAN_DISTANCES,
+    PLAN_GRADIENTS,
+    PLAN_PRODUCT_COUNT
+} PlanProduct;
+
+// One scene, linked with the renderer for one kind of device. Uniform slots hold the renderer's, then the
+// scene's, then the hoisted values.
+typedef struct Planner {
+    PlanLowering lowering;
+    const FrontProgram *scene, *renderer;
+    Field field;
+    uint32_t scene_slot;
+    ARRAY(IrWord) uniforms;
+    uint32_t callees[2]; // of the distance and its gradient, plus one; 0 until a kernel needs it
+} Planner;
+
+bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *options, IsomarchDeviceKind target,
+               IsomarchError *error);
+Plan plan_create(Planner *planner, PlanProduct product);
