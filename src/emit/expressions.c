@@ -1,0 +1,168 @@
+// Each op is GLSL's own where that has the meaning of ir_compute on real hardware, and otherwise a short
+// function that fills in the cases which GLSL leaves undefined.
+
+#include "emit/expressions.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// No GPU has instructions for the inverse trigonometric functions, and Vulkan lets a driver's polynomials be
+// 4096 ulp out. These, from Abramowitz and Stegun 4.4.46 and 4.4.49, are as good as a float for a few more
+// multiplications.
+static const char ARC_COSINE[] =
+    "float arc_cosine(float x) {\n"
+    "    float size = abs(x), sum = -0.0012624911 * size + 0.0066700901;\n"
+    "    sum = ((sum * size - 0.0170881256) * size + 0.0308918810) * size - 0.0501743046;\n"
+    "    sum = ((sum * size + 0.0889789874) * size - 0.2145988016) * size + 1.5707963050;\n"
+    "    float angle = sqrt(1.0 - size) * sum, opposite = 3.14159265 - angle;\n"
+    "    return x < 0.0 ? opposite : angle;\n"
+    "}\n";
+
+static const char ARC_TANGENT[] =
+    "float arc_tangent(float y, float x) {\n"
+    "    float rise = abs(y), run = abs(x);\n"
+    "    bool steep = rise > run;\n"
+    "    float smaller = steep ? run : rise, larger = steep ? rise : run;\n"
+    "    float quotient = smaller / larger, both = rise + run, tie = both > 0.0 ? 1.0 : both;\n"
+    "    float slope = smaller < larger ? quotient : tie, square = slope * slope;\n"
+    "    float sum = (0.0028662257 * square - 0.0161657367) * square + 0.0429096138;\n"
+    "    sum = ((sum * square - 0.0752896400) * square + 0.1065626393) * square - 0.1420889944;\n"
+    "    sum = ((sum * square + 0.1999355085) * square - 0.3333314528) * square + 1.0;\n"
+    "    float angle = sum * slope;\n"
+    "    if (steep) angle = 1.57079633 - angle;\n"
+    "    if (x < 0.0) angle = 3.14159265 - angle;\n"
+    "    return y < 0.0 ? -angle : angle;\n"
+    "}\n";
+
+// A constant exponent, the usual kind, lets the driver fold most of the tests.
+static const char POWER[] =
+    "float power(float x, float y) {\n"
+    "    float size = abs(x), logarithm = log2(size), lowest = uintBitsToFloat(0xff800000u);\n"
+    "    float result = exp2(y * (size == 0.0 ? lowest : logarithm));\n"
+    "    if (y == 0.0 || size == 1.0) result = 1.0;\n"
+    "    if (floatBitsToInt(x) >= 0) return result;\n"
+    "    if (y == floor(y)) return fract(0.5 * y) == 0.5 ? -result : result;\n"
+    "    return size > 0.0 && size <= 3.4028234e38 ? uintBitsToFloat(0x7fc00000u) : result;\n"
+    "}\n";
+
+// The divisor is made safe, and not just the result, since a driver may divide on lanes that do not need it.
+static const char SIGNED_QUOTIENT[] = "int signed_quotient(int a, int b) {\n"
+                                      "    bool special = b == 0 || b == -1;\n"
+                                      "    int quotient = a / (special ? 1 : b), product = a * b;\n"
+                                      "    return special ? product : quotient;\n"
+                                      "}\n";
+
+static const char UNSIGNED_QUOTIENT[] = "int unsigned_quotient(int a, int b) {\n"
+                                        "    int quotient = int(uint(a) / max(uint(b), 1u));\n"
+                                        "    return b == 0 ? 0 : quotient;\n"
+                                        "}\n";
+
+#define QUOTE_TOKENS(tokens) #tokens
+#define QUOTE(macro) QUOTE_TOKENS(macro)
+
+typedef struct Spelling {
+    const char *pattern; // A, B and C after a dollar sign stand for the operands
+    const char *support; // the definition of a function that the pattern calls
+} Spelling;
+
+static const Spelling SPELLINGS[IR_OP_COUNT] = {
+    [IR_SELECT] = {.pattern = "$A ? $B : $C"},
+    [IR_ADD] = {.pattern = "$A + $B"},
+    [IR_SUB] = {.pattern = "$A - $B"},
+    [IR_MUL] = {.pattern = "$A * $B"},
+    [IR_DIV] = {.pattern = "$A / $B"},
+    [IR_MIN] = {.pattern = "least($A, $B)"},
+    [IR_MAX] = {.pattern = "greatest($A, $B)"},
+    [IR_NEG] = {.pattern = "-$A"},
+    [IR_ABS] = {.pattern = "abs($A)"},
+    [IR_FLOOR] = {.pattern = "floor($A)"},
+    [IR_TRUNC] = {.pattern = "trunc($A)"},
+    [IR_ROUND] = {.pattern = "roundEven($A)"},
+    [IR_SQRT] = {.pattern = "sqrt($A)"},
+    [IR_SIN] = {.pattern = "sin($A)"},
+    [IR_COS] = {.pattern = "cos($A)"},
+    [IR_ASIN] = {.pattern = "arc_tangent($A, sqrt((1.0 - $A) * (1.0 + $A)))", .support = ARC_TANGENT},
+    [IR_ACOS] = {.pattern = "arc_cosine($A)", .support = ARC_COSINE},
+    [IR_ATAN] = {.pattern = "arc_tangent($A, $B)", .support = ARC_TANGENT},
+    [IR_EXP2] = {.pattern = "exp2($A)"},
+    [IR_LOG2] = {.pattern = "log2($A)"},
+    [IR_POW] = {.pattern = "power($A, $B)", .support = POWER},
+    [IR_LESS] = {.pattern = "$A < $B"},
+    [IR_LESS_EQUAL] = {.pattern = "$A <= $B"},
+    [IR_EQUAL] = {.pattern = "$A == $B"},
+    [IR_IADD] = {.pattern = "$A + $B"},
+    [IR_ISUB] = {.pattern = "$A - $B"},
+    [IR_IMUL] = {.pattern = "$A * $B"},
+    [IR_IDIV] = {.pattern = "signed_quotient($A, $B)", .support = SIGNED_QUOTIENT},
+    [IR_UDIV] = {.pattern = "unsigned_quotient($A, $B)", .support = UNSIGNED_QUOTIENT},
+    [IR_IAND] = {.pattern = "$A & $B"},
+    [IR_IOR] = {.pattern = "$A | $B"},
+    [IR_IXOR] = {.pattern = "$A ^ $B"},
+    [IR_SHL] = {.pattern = "$A << ($B & 31)"},
+    [IR_ISHR] = {.pattern = "$A >> ($B & 31)"},
+    [IR_USHR] = {.pattern = "int(uint($A) >> ($B & 31))"},
+    [IR_ILESS] = {.pattern = "$A < $B"},
+    [IR_ULESS] = {.pattern = "uint($A) < uint($B)"},
+    [IR_IEQUAL] = {.pattern = "$A == $B"},
+    [IR_AND] = {.pattern = "$A && $B"},
+    [IR_OR] = {.pattern = "$A || $B"},
+    [IR_NOT] = {.pattern = "!$A"},
+    [IR_FLOAT_TO_INT] = {.pattern = "int(clamp(isnan($A) ? 0.0 : $A, " QUOTE(IR_LOWEST_INT) ", " QUOTE(
+                             IR_HIGHEST_INT) "))"},
+    [IR_FLOAT_TO_UINT] = {.pattern = "int(uint(min(greatest($A, 0.0), " QUOTE(IR_HIGHEST_UINT) ")))"},
+    [IR_INT_TO_FLOAT] = {.pattern = "float($A)"},
+    [IR_UINT_TO_FLOAT] = {.pattern = "float(uint($A))"},
+    [IR_FLOAT_BITS] = {.pattern = "floatBitsToInt($A)"},
+    [IR_BITS_FLOAT] = {.pattern = "intBitsToFloat($A)"},
+};
+
+const char *emit_arithmetic(Arena *arena, IrOp op, const char *const *operands) {
+    const char *rest = SPELLINGS[op].pattern;
+    assert(rest);
+    Text text = {.arena = arena};
+    for (const char *mark; (mark = strchr(rest, '$')); rest = mark + 2)
+        text_format(&text, "%.*s%s", (int)(mark - rest), rest, operands[mark[1] - 'A']);
+    text_append(&text, rest, strlen(rest));
+    return text.chars;
+}
+
+void emit_support(Text *text, const bool used[IR_OP_COUNT]) {
+    for (int op = 0; op < IR_OP_COUNT; op++) {
+        bool wanted = used[op] && SPELLINGS[op].support;
+        for (int earlier = 0; earlier < op; earlier++)
+            if (used[earlier] && SPELLINGS[earlier].support == SPELLINGS[op].support) wanted = false;
+        if (wanted) text_format(text, "%s\n", SPELLINGS[op].support);
+    }
+}
+
+const char *emit_type(IrType type) { return type == IR_FLOAT ? "float" : type == IR_INT ? "int" : "bool"; }
+
+// The fewest digits that give the value back, whether a compiler reads them as a float or as a double.
+static const char *decimal(Arena *arena, float value) {
+    char digits[32];
+    for (int precision = 6; precision <= 9; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (strtof(digits, NULL) == value && (float)strtod(digits, NULL) == value) break;
+    }
+    // The host program's locale may have another decimal mark, of any length.
+    int whole = (int)strspn(digits, "-0123456789");
+    const char *fraction = digits + whole + strcspn(digits + whole, "e0123456789");
+    return arena_format(arena, "%.*s.%s", whole, digits, *fraction ? fraction : "0");
+}
+
+const char *emit_literal(Arena *arena, IrType type, IrWord word) {
+    if (type == IR_BOOL) return word.u ? "true" : "false";
+    if (type == IR_INT) return word.i == INT32_MIN ? NULL : arena_format(arena, "%d", word.i);
+    return isnormal(word.f) || word.u == 0 ? decimal(arena, word.f) : NULL;
+}
+
+const char *emit_from_bits(Arena *arena, IrType type, const char *bits) {
+    return arena_format(arena, "%s(%s)", type == IR_FLOAT ? "uintBitsToFloat" : emit_type(type), bits);
+}
+
+const char *emit_to_bits(Arena *arena, IrType type, const char *value) {
+    return arena_format(arena, "%s(%s)", type == IR_FLOAT ? "floatBitsToUint" : "uint", value);
+}
