@@ -1,0 +1,191 @@
+// Learns about a field by sampling it: whether it is usable, and where to stand to see it.
+//
+// Points scattered over many scales are slid onto the surface by Newton's method. Those from far away land on
+// an object's extremities, which bound it. If some stay far away, the scene is endless: unless that is just a
+// level floor, there is nothing to frame, and the camera only keeps out of the way.
+
+#include "base/vector.h"
+#include "engine/engine.h"
+
+enum { SEEDS = 2048, NEWTON_STEPS = 24, TAPS = 4 };
+
+static const double SMALLEST = 0.01, LARGEST = 1e5, ENDLESS = 1e4; // distances from the origin
+static const Vector TOWARDS_EYE = {0.546, 0.390, 0.741};
+
+typedef struct Probe {
+    IsomarchScene *scene;
+    IsomarchFrame frame;
+    Vector points[SEEDS];
+    double errors[SEEDS]; // how far each point seems to be from the surface
+    float taps[SEEDS * TAPS * 3], distances[SEEDS * TAPS];
+    ARRAY(Vector) surface;
+    Arena arena;
+} Probe;
+
+// A low-discrepancy spread of directions, and of radii on a logarithmic scale.
+static Vector scatter(int index, Vector centre, double nearest, double furthest) {
+    double z = 2 * fmod(0.5 + index * 0.8191725134, 1) - 1, angle = 2 * M_PI * fmod(index * 0.6710436067, 1);
+    double radius = nearest * pow(furthest / nearest, fmod(index * 0.5497004779, 1)), ring = sqrt(1 - z * z);
+    return vector_add(centre, vector_scale((Vector){ring * cos(angle), z, ring * sin(angle)}, radius));
+}
+
+bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
+    float points[SEEDS * 3], distances[SEEDS];
+    for (size_t i = 0; i < SEEDS; i++)
+        vector_store(scatter((int)i, vector_from(frame->camera.target), SMALLEST, 50), &points[3 * i]);
+    if (!scene_evaluate(scene, frame, false, points, SEEDS, distances, error)) return false;
+    for (int i = 0; i < SEEDS; i++)
+        if (!isnan(distances[i])) return true;
+    const IrSite *site = &scene->planner.field.site;
+    return error_at(error, site->file, site->line,
+                    "'%s' is NaN everywhere: look for the root, power or logarithm of a negative number, or "
+                    "0 divided by 0",
+                    site->function);
+}
+
+static Vector tap_direction(int tap) {
+    return (Vector){tap == 0 || tap == 3 ? 1 : -1, tap >= 2 ? 1 : -1, tap % 2 ? 1 : -1};
+}
+
+// Differences over a width in step with the distance to go ignore detail that does not matter yet.
+static double tap_radius(const Probe *probe, int i) {
+    return fmax(0.02 * probe->errors[i], 1e-4 * vector_length(probe->points[i]) + 1e-6);
+}
+
+static void step_towards_surface(Probe *probe, int i) {
+    Vector slope = {0};
+    double distance = 0;
+    for (int tap = 0; tap < TAPS; tap++) {
+        double value = probe->distances[i * TAPS + tap];
+        distance += value / TAPS;
+        slope = vector_add(slope, vector_scale(tap_direction(tap), value / (TAPS * tap_radius(probe, i))));
+    }
+    double steepness = vector_length(slope), reach = vector_length(probe->points[i]) + 1;
+    probe->errors[i] = fabs(distance) / fmax(steepness, 0.1);
+    if (!isfinite(probe->errors[i] + steepness)) {
+        // Fractals overflow far from home.
+        probe->points[i] = vector_scale(probe->points[i], 0.25);
+        probe->errors[i] = reach;
+    } else if (steepness > 0) {
+        double step = copysign(fmin(probe->errors[i], 4 * reach), distance);
+        probe->points[i] = vector_subtract(probe->points[i], vector_scale(slope, step / steepness));
+    }
+}
+
+// Adds to the surface the points that reach it. A loop that ends only near the origin just leaves it unknown.
+static void find_surface(Probe *probe, Vector centre, double nearest, double furthest) {
+    for (int i = 0; i < SEEDS; i++) {
+        probe->points[i] = scatter(i, centre, nearest, furthest);
+        probe->errors[i] = 0;
+    }
+    for (int step = 0; step < NEWTON_STEPS; step++) {
+        for (int i = 0; i < SEEDS * TAPS; i++)
+            vector_store(vector_add(probe->points[i / TAPS],
+                                    vector_scale(tap_direction(i % TAPS), tap_radius(probe, i / TAPS))),
+                         &probe->taps[(size_t)3 * i]);
+        IsomarchError ignored;
+        if (!scene_evaluate(probe->scene, &probe->frame, false, probe->taps, (size_t)SEEDS * TAPS,
+                            probe->distances, &ignored))
+            return;
+        for (int i = 0; i < SEEDS; i++) step_towards_surface(probe, i);
+    }
+    for (int i = 0; i < SEEDS; i++)
+        if (probe->errors[i] < 1e-3 * vector_length(probe->points[i]) + 1e-4)
+            ARRAY_PUSH(&probe->arena, &probe->surface, probe->points[i]);
+}
+
+// Drops the points of a level floor, if the distant ones show that there is one. False if the scene is
+// endless in some other way, or nothing else is in it.
+static bool isolate_object(Probe *probe) {
+    Vector *points = probe->surface.items;
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < probe->surface.count; i++) {
+        if (vector_length(points[i]) < ENDLESS) continue;
+        lowest = fmin(lowest, points[i].y);
+        highest = fmax(highest, points[i].y);
+    }
+    const double flatness = 0.02;
+    if (highest - lowest > flatness) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < probe->surface.count; i++)
+        if (isinf(highest) || points[i].y > highest + flatness) points[kept++] = points[i];
+    probe->surface.count = kept;
+    return kept > 0;
+}
+
+// The centre of the surface's bounding box, and half its diagonal.
+static Vector find_centre(const Probe *probe, double *radius) {
+    Vector low = {INFINITY, INFINITY, INFINITY}, high = vector_scale(low, -1);
+    for (size_t i = 0; i < probe->surface.count; i++) {
+        Vector point = probe->surface.items[i];
+        low = (Vector){fmin(low.x, point.x), fmin(low.y, point.y), fmin(low.z, point.z)};
+        high = (Vector){fmax(high.x, point.x), fmax(high.y, point.y), fmax(high.z, point.z)};
+    }
+    *radius = fmax(0.5 * vector_length(vector_subtract(high, low)), 1e-4);
+    return vector_scale(vector_add(low, high), 0.5);
+}
+
+// How far back from the target every surface point is inside the frame, with a margin.
+static double distance_to_fit(const Probe *probe, Vector target) {
+    const double fill = 0.8;
+    Vector right = vector_unit(vector_cross((Vector){0, 1, 0}, TOWARDS_EYE)),
+           up = vector_cross(TOWARDS_EYE, right);
+    double half_height = fill * tan(probe->frame.camera.fov * M_PI / 360),
+           half_width = half_height * probe->frame.width / probe->frame.height;
+    double distance = 1e-3;
+    for (size_t i = 0; i < probe->surface.count; i++) {
+        Vector offset = vector_subtract(probe->surface.items[i], target);
+        double needed =
+            fmax(fabs(vector_dot(offset, right)) / half_width, fabs(vector_dot(offset, up)) / half_height);
+        distance = fmax(distance, vector_dot(offset, TOWARDS_EYE) + needed);
+    }
+    return distance;
+}
+
+// For an endless scene: the first of a widening series of places that is about as roomy as any.
+static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
+    enum { PLACES = 256 };
+    for (int i = 0; i < PLACES; i++) {
+        double distance = 4 * pow(1.02, i);
+        probe->points[i] = scatter(i, vector_scale(TOWARDS_EYE, distance), 1e-3 * distance,
+                                   i ? 0.4 * distance : 1e-3 * distance);
+        vector_store(probe->points[i], &probe->taps[(size_t)3 * i]);
+    }
+    if (!scene_evaluate(probe->scene, &probe->frame, false, probe->taps, PLACES, probe->distances, error))
+        return false;
+    double roomiest = 0;
+    for (int i = 0; i < PLACES; i++) roomiest = fmax(roomiest, probe->distances[i]);
+    int best = 0;
+    while (roomiest > 0 && !(probe->distances[best] >= fmin(0.5 * roomiest, 1))) best++;
+    *eye = probe->points[best];
+    return true;
+}
+
+bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
+                                IsomarchError *error) {
+    Arena arena = {0};
+    Probe *probe = ARENA_NEW(&arena, Probe, 1);
+    probe->scene = scene;
+    probe->frame = isomarch_frame_complete(frame);
+    Vector eye = {0}, target = {0};
+    double radius;
+    find_surface(probe, target, SMALLEST, LARGEST);
+    bool ok = true;
+    if (isolate_object(probe)) {
+        // A second look, from all round the object, finds the sides that face away from the origin.
+        Vector centre = find_centre(probe, &radius);
+        find_surface(probe, centre, 0.1 * radius, LARGEST);
+    }
+    if (isolate_object(probe)) {
+        target = find_centre(probe, &radius);
+        eye = vector_add(target, vector_scale(TOWARDS_EYE, distance_to_fit(probe, target)));
+    } else {
+        ok = find_open_place(probe, &eye, error);
+    }
+    *camera = frame->camera;
+    vector_store(eye, camera->eye);
+    vector_store(target, camera->target);
+    arena_free(&probe->arena);
+    arena_free(&arena);
+    return ok;
+}

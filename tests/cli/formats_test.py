@@ -1,0 +1,65 @@
+"""The files that render writes, as outside programs read them."""
+
+import subprocess
+import unittest
+
+import numpy as np
+from PIL import Image
+
+from support.geometry import View
+from support.program import SANITIZED, SPHERE, ProgramTest
+
+# Three bands, of which the last is short, with the sphere off centre so that a flip shows.
+VIEW = View(size=(1500, 300), target=(0.5, 0.2, 0)).options()
+
+
+class FormatsTest(ProgramTest):
+    def save(self, name, *options):
+        self.isomarch("render", self.write(SPHERE), "-o", name, *options)
+        return self.folder / name
+
+    def test_png_defaults_to_720p_and_is_tagged_srgb(self):
+        with Image.open(self.save("out.png")) as image:
+            self.assertEqual((image.size, image.mode), ((1280, 720), "RGB"))
+            self.assertIn("srgb", image.info)
+
+    def test_png_is_the_linear_picture_encoded_as_srgb(self):
+        with Image.open(self.save("out.png", *VIEW)) as image:
+            encoded = np.asarray(image) / 255
+        linear = self.render("scene.glsl", *VIEW)
+        expected = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+        below_highlights = linear.max(axis=-1) < 0.6  # tone mapping bends only what is brighter
+        self.assertGreater(below_highlights.sum(), 1000)
+        np.testing.assert_allclose(encoded[below_highlights], expected[below_highlights], atol=1.5 / 255)
+
+    def test_png_shows_every_pass(self):
+        for name in ("depth", "normal", "steps"):
+            with self.subTest(name), Image.open(self.save("out.png", "--pass", name, *View().options())) as image:
+                self.assertNotEqual(image.getpixel((48, 35)), image.getpixel((0, 0)))
+
+    def test_exr_holds_the_linear_picture(self):
+        # ImageMagick reads EXR as half floats, clamped to 1.
+        command = ["convert", self.save("out.exr", *VIEW), "-depth", "16", "-endian", "LSB", "rgb:-"]
+        values = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<u2") / 65535
+        np.testing.assert_allclose(values, np.minimum(self.render("scene.glsl", *VIEW), 1).ravel(), atol=1e-3)
+
+    def test_exr_depth_is_a_float_channel_named_z(self):
+        header = self.save("out.exr", "--pass", "depth", *VIEW).read_bytes()[:400]
+        self.assertRegex(header, rb"(?s)channels\0chlist\0....Z\0\x02\0\0\0")
+
+    def test_one_pixel(self):
+        depth = self.render(
+            self.write(SPHERE), "--pass", "depth", "--tolerance", 0.01, *View((1, 1), (0, 0, 2)).options()
+        )
+        np.testing.assert_allclose(depth, [[1.5]], atol=0.02)
+
+    @unittest.skipIf(SANITIZED, "the sanitizers hold on to freed memory")
+    def test_memory_does_not_grow_with_the_picture(self):
+        def peak_megabytes(name, size):
+            words = ("render", self.write(SPHERE), "-o", name, "--size", size, "--samples", 1, "--no-cache")
+            return int(self.isomarch(*words, wrapper=("time", "--format=%M")).stderr) / 1024
+
+        for name in ("out.png", "out.exr", "out.pfm"):
+            with self.subTest(name):
+                strip, whole = peak_megabytes(name, "3840x128"), peak_megabytes(name, "3840x2160")
+                self.assertLess(whole, min(strip + 16, 400))
