@@ -7,6 +7,7 @@
 #include "renderer/links.glsl"
 #include "renderer/camera.glsl"
 #include "renderer/march.glsl"
+#include "renderer/visibility.glsl"
 #include "renderer/light.glsl"
 #include "renderer/display.glsl"
 
@@ -15,7 +16,14 @@ uniform int sample_index;
 // Folds one more sample into the mean of those before it.
 vec3 kernel_color(ivec2 pixel) {
     Ray ray = camera_ray(pixel);
-    vec3 color = shade(ray, march(ray));
+    Hit hit = march(ray);
+    vec3 normal = vec3(0);
+    vec4 visibility = vec4(0);
+    if (hit.found) {
+        normal = surface_normal(ray, hit);
+        visibility = find_visibility(ray, hit, normal);
+    }
+    vec3 color = shade(ray, hit, normal, visibility);
     if (sample_index == 0) return color;
     return mix(load_result(pixel).rgb, color, 1.0 / float(sample_index + 1));
 }
