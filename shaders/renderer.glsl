@@ -11,10 +11,8 @@
 #include "renderer/light.glsl"
 #include "renderer/display.glsl"
 
-uniform int sample_index;
-
-// Folds one more sample into the mean of those before it.
-vec3 kernel_color(ivec2 pixel) {
+// Folds one more sample into the mean of those before it. The plan drops alpha unless the picture has it.
+vec4 kernel_color(ivec2 pixel) {
     Ray ray = camera_ray(pixel);
     Hit hit = march(ray);
     vec3 normal = vec3(0);
@@ -23,9 +21,9 @@ vec3 kernel_color(ivec2 pixel) {
         normal = surface_normal(ray, hit);
         visibility = find_visibility(ray, hit, normal);
     }
-    vec3 color = shade(ray, hit, normal, visibility);
+    vec4 color = shade(ray, hit, normal, visibility);
     if (sample_index == 0) return color;
-    return mix(load_result(pixel).rgb, color, 1.0 / float(sample_index + 1));
+    return mix(load_result(pixel), color, 1.0 / float(sample_index + 1));
 }
 
 float kernel_depth(ivec2 pixel) {

@@ -128,12 +128,34 @@ bool isomarch_scene_set(IsomarchScene *scene, const char *name, const double *va
 
 enum { ISOMARCH_MAX_IMAGE_SIDE = 65536, ISOMARCH_MAX_SAMPLES = 65536, ISOMARCH_MAX_STEPS = 65536 };
 
-// Up is +y, and space is right-handed.
+typedef enum IsomarchProjection {
+    ISOMARCH_PROJECTION_DEFAULT, // perspective
+    ISOMARCH_PROJECTION_PERSPECTIVE,
+    ISOMARCH_PROJECTION_ORTHOGRAPHIC, // parallel rays; the target is as large as in perspective
+    ISOMARCH_PROJECTION_PANORAMA,     // 360 by 180 degrees, equirectangular, with the target in the middle
+} IsomarchProjection;
+
+// Space is right-handed.
 typedef struct IsomarchCamera {
     float eye[3], target[3];
     float fov; // vertical, in degrees; default 45
     float far; // where rays give up; default: 20, or more for an eye far from its target
+
+    float up[3]; // default +y; it need not be square to the line of sight
+    IsomarchProjection projection;
+    float aperture; // the radius of the lens, for depth of field
+    float focus;    // the distance that is sharp; default: the target's
+    float shutter;  // how many seconds the picture spans, centred on its time, for motion blur
 } IsomarchCamera;
+
+typedef enum IsomarchShading {
+    ISOMARCH_SHADING_DEFAULT, // the scene's choice of the next two
+    ISOMARCH_SHADING_DIRECT,  // the scene's look, in real time
+    ISOMARCH_SHADING_PATH,    // the scene's look, path traced
+    ISOMARCH_SHADING_CLAY,    // the look of a scene that sets none
+    ISOMARCH_SHADING_NORMALS, // normals as colours
+    ISOMARCH_SHADING_GLOW,    // brighter for each step that a ray takes
+} IsomarchShading;
 
 typedef enum IsomarchPass {
     ISOMARCH_PASS_COLOR,  // 3 channels of linear light
@@ -153,6 +175,8 @@ typedef struct IsomarchFrame {
     IsomarchCamera camera;
     float time; // iTime, in seconds
     IsomarchPass pass;
+    IsomarchShading shading;
+    bool transparent; // the colour pass gets alpha in place of the background
     int samples;      // rays a pixel in the colour pass; default 5; 1 is the pixel's centre
     int first_sample; // above 0, refines the last picture, drawn alike with this many samples, to `samples`
     int steps;        // a ray's limit; default 512
@@ -162,7 +186,8 @@ typedef struct IsomarchFrame {
 
 // The frame with each default written out.
 IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame);
-int isomarch_pass_channels(IsomarchPass pass);
+// The pass's channels, and alpha if the picture has it.
+int isomarch_frame_channels(const IsomarchFrame *frame);
 
 // Probes the field at the frame's time. Fails if it is NaN everywhere, or a loop in it never ends.
 bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);

@@ -1,22 +1,35 @@
-// From pixels to rays.
+// From pixels to rays. Each sample has one place on the lens, which shears camera_to_world.
 
 uniform mat4 camera_to_world;
-// A point on the image, in pixels, to where its ray crosses z = -1 in camera space: a scale in xy, an offset in zw.
+// A point on the image, in pixels, to camera space: a scale in xy, an offset in zw. The result is where the ray
+// crosses z = -1; in an orthographic view, where it starts; in a panorama, its longitude and latitude.
 uniform vec4 image_to_camera;
 uniform ivec2 region_origin;
+uniform int sample_index;
 uniform vec2 sample_position; // within a pixel
-uniform float hit_slope;      // how near the surface is a hit, for each unit travelled
+uniform float hit_size;       // how near the surface is a hit, in the units of image_to_camera
 
 struct Ray {
     vec3 origin, direction;
+    float radius, spread; // how near the surface is a hit: at the origin, and more for each unit travelled
+    vec2 on_image;        // in pixels from the top left of the whole picture
 };
 
-Ray camera_ray(ivec2 pixel) {
-    vec2 on_image = vec2(pixel + region_origin) + sample_position;
-    vec3 through = vec3(on_image * image_to_camera.xy + image_to_camera.zw, -1);
-    return Ray(camera_to_world[3].xyz, normalize(mat3(camera_to_world) * through));
+// Smooth across the image.
+Ray camera_ray_through(vec2 on_image) {
+    vec2 at = on_image * image_to_camera.xy + image_to_camera.zw;
+    mat3 axes = mat3(camera_to_world);
+    vec3 eye = camera_to_world[3].xyz;
+    if (chosen_projection() == PROJECTION_ORTHOGRAPHIC)
+        return Ray(eye + axes * vec3(at, 0), normalize(-axes[2]), hit_size, 0.0, on_image);
+    vec3 through = vec3(at, -1);
+    if (chosen_projection() == PROJECTION_PANORAMA)
+        through = vec3(sin(at.x) * cos(at.y), sin(at.y), -cos(at.x) * cos(at.y));
+    return Ray(eye, normalize(axes * through), 0.0, hit_size, on_image);
 }
 
-float hit_radius(float travelled) { return hit_slope * travelled; }
+Ray camera_ray(ivec2 pixel) { return camera_ray_through(vec2(pixel + region_origin) + sample_position); }
+
+float hit_radius(Ray ray, float travelled) { return ray.radius + ray.spread * travelled; }
 
 vec3 ray_point(Ray ray, float travelled) { return ray.origin + travelled * ray.direction; }

@@ -24,16 +24,24 @@ vec4 find_visibility(Ray ray, Hit hit, vec3 normal) {
     vec3 point = ray_point(ray, hit.travelled);
     float shadow = 0.0;
     if (dot(normal, TO_KEY_LIGHT) > 0.0)
-        shadow = soft_shadow(point + hit_radius(hit.travelled) * normal, TO_KEY_LIGHT, far, SHADOW_SHARPNESS);
-    return vec4(shadow, 0, 0, ambient_occlusion(point, normal));
+        shadow = soft_shadow(point + hit_radius(ray, hit.travelled) * normal, TO_KEY_LIGHT, far, SHADOW_SHARPNESS);
+    return vec4(shadow, 0, 0, ambient_occlusion(point, normal, 0.15 * scene_scale));
 }
 
-vec3 shade(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
+// Light, and coverage in alpha.
+vec4 shade(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
     vec3 sky = background(ray.direction);
-    if (!hit.found) return sky;
+    if (!hit.found) return vec4(sky, 0);
     float direct = max(dot(normal, TO_KEY_LIGHT), 0.0) * visibility.x;
     float highlight = pow(max(dot(normal, normalize(TO_KEY_LIGHT - ray.direction)), 0.0), 32.0);
     vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * visibility.w;
     vec3 surface = KEY_LIGHT * direct * (CLAY + 0.3 * highlight) + CLAY * ambient;
-    return mix(sky, surface, clarity(hit.travelled));
+    return vec4(mix(sky, surface, clarity(hit.travelled)), 1);
+}
+
+// For look_needs, which sees whether the first parameters are used.
+vec4 probe_shading(int steps, float closest, vec4 visibility, Ray ray, Hit hit, vec3 normal) {
+    hit.steps = steps;
+    hit.closest = closest;
+    return shade(ray, hit, normal, visibility);
 }

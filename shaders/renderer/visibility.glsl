@@ -21,10 +21,10 @@ float soft_shadow(vec3 point, vec3 to_light, float reach, float sharpness) {
 }
 
 // Over open ground, a point at some height above the surface is that far from everything.
-float ambient_occlusion(vec3 point, vec3 normal) {
+float ambient_occlusion(vec3 point, vec3 normal, float reach) {
     float blocked = 0.0;
     for (int i = 1; i <= 5; i++) {
-        float height = 0.03 * float(i) * scene_scale;
+        float height = 0.2 * float(i) * reach;
         blocked += (height - scene_distance(point + height * normal)) / height * exp2(-float(i));
     }
     return clamp(1.0 - blocked, 0.0, 1.0);

@@ -23,8 +23,9 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
     return complete;
 }
 
-int isomarch_pass_channels(IsomarchPass pass) {
-    return pass == ISOMARCH_PASS_COLOR || pass == ISOMARCH_PASS_NORMAL ? 3 : 1;
+int isomarch_frame_channels(const IsomarchFrame *frame) {
+    if (frame->pass == ISOMARCH_PASS_COLOR) return frame->transparent ? 4 : 3;
+    return frame->pass == ISOMARCH_PASS_NORMAL ? 3 : 1;
 }
 
 static bool within(int value, int low, int high) { return value >= low && value <= high; }

@@ -72,7 +72,7 @@ bool isomarch_scene_save_image(IsomarchScene *scene, const IsomarchFrame *frame,
     if (!isomarch_scene_prepare(scene, &whole, error)) return false;
     ImageLayout layout = {.width = whole.width,
                           .height = whole.height,
-                          .channels = isomarch_pass_channels(whole.pass),
+                          .channels = isomarch_frame_channels(&whole),
                           .is_depth = whole.pass == ISOMARCH_PASS_DEPTH};
     ImageWriter *writer = image_writer_open(path, &layout, error);
     if (!writer) return false;

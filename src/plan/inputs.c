@@ -44,7 +44,7 @@ void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView
     SET(planner, "image_to_camera", float, pixel_width, -pixel_height, (projection[8] - 1) / projection[0],
         (projection[9] + 1) / projection[5]);
     SET(planner, "region_origin", int32_t, frame->region.x, frame->region.y);
-    SET(planner, "hit_slope", float, frame->tolerance *pixel_height);
+    SET(planner, "hit_size", float, frame->tolerance *pixel_height);
     SET(planner, "far", float, frame->camera.far);
     SET(planner, "step_limit", int32_t, frame->steps);
     SET(planner, "scene_scale", float, (float)fmax(1, distance / ordinary_distance));

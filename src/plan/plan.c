@@ -31,7 +31,23 @@ bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *optio
         planner->uniforms.items[planner->scene_slot + i] = own->initial.items[i];
     FrontLinks links = {.module = planner->lowering.module, .first_slot = planner->scene_slot};
     return field_extract(planner->scene, options->entry, &links, planner->uniforms.items, &planner->field,
-                         error);
+                         error) &&
+           look_extract(planner, error);
+}
+
+uint32_t plan_add_callee(Planner *planner, const IrFunction *function) {
+    function = plan_lower(&planner->lowering, function);
+    make_room_for_uniforms(planner);
+    return ir_module_add_callee(planner->lowering.module, function);
+}
+
+uint32_t plan_add_prelude(Planner *planner, const IrFunction *function) {
+    PlanLowering *lowering = &planner->lowering;
+    PlanPrelude prelude = {pass_add_fuel(function), lowering->slot_count};
+    ARRAY_PUSH(lowering->module->arena, &lowering->preludes, prelude);
+    lowering->slot_count += function->output_count;
+    make_room_for_uniforms(planner);
+    return prelude.first_slot;
 }
 
 // The field stays a call: inlining it at each use would multiply compile time, and run no faster.
@@ -39,9 +55,7 @@ static uint32_t field_callee(Planner *planner, bool gradient) {
     if (!planner->callees[gradient]) {
         const IrFunction *function =
             gradient ? pass_differentiate(planner->field.function) : planner->field.function;
-        planner->callees[gradient] =
-            1 + ir_module_add_callee(planner->lowering.module, plan_lower(&planner->lowering, function));
-        make_room_for_uniforms(planner);
+        planner->callees[gradient] = 1 + plan_add_callee(planner, function);
     }
     return planner->callees[gradient] - 1;
 }
@@ -59,13 +73,18 @@ static bool link_call(void *context, IrBuilder *builder, const char *name, const
             results[i] = ir_load(builder, ir_load_source(image, i), arguments[0], arguments[1]);
         return true;
     }
-    return false;
+    return look_link_call(context, builder, name, arguments, results);
+}
+
+const IrFunction *plan_renderer_function(Planner *planner, const char *name) {
+    FrontLinks links = {.module = planner->lowering.module, .hook = link_call, .context = planner};
+    return shaders_lower(planner->renderer, name, &links);
 }
 
 static void add_step(Planner *planner, Plan *plan, PlanStage stage, const char *name, PlanImage output) {
-    FrontLinks links = {.module = planner->lowering.module, .hook = link_call, .context = planner};
-    const IrFunction *kernel =
-        plan_lower_kernel(&planner->lowering, shaders_lower(planner->renderer, name, &links));
+    IrFunction linked = *plan_renderer_function(planner, name);
+    if (!strcmp(name, "kernel_color")) linked.output_count = look_channels(&planner->look);
+    const IrFunction *kernel = plan_lower_kernel(&planner->lowering, &linked);
     plan->channels[output] = (int)kernel->output_count;
     plan->steps[plan->step_count++] = (PlanStep){stage, kernel, output};
 }

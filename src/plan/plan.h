@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/field.h"
+#include "plan/look.h"
 #include "plan/lower.h"
 
 // The images of a plan, by the numbers that kernels load from.
@@ -42,6 +43,7 @@ typedef struct Planner {
     PlanLowering lowering;
     const FrontProgram *scene, *renderer;
     Field field;
+    Look look;
     uint32_t scene_slot;
     ARRAY(IrWord) uniforms;
     uint32_t callees[2]; // of the distance and its gradient, plus one; 0 until a kernel needs it
@@ -50,3 +52,10 @@ typedef struct Planner {
 bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *options, IsomarchDeviceKind target,
                IsomarchError *error);
 Plan plan_create(Planner *planner, PlanProduct product);
+
+// One of the renderer's functions, with its links made.
+const IrFunction *plan_renderer_function(Planner *planner, const char *name);
+// Lowers a simplified function of the user's, and returns its index as a callee.
+uint32_t plan_add_callee(Planner *planner, const IrFunction *function);
+// Has a function of uniforms alone run on the host once a frame, and returns the slot of its first output.
+uint32_t plan_add_prelude(Planner *planner, const IrFunction *function);
