@@ -16,7 +16,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 option(ISOMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ISOMARCH_TESTS "Build the tests, which need cmocka" OFF)
 if(ISOMARCH_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -32,6 +32,16 @@ function(isomarch_folder)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${name} PRIVATE ${ARGN})
     target_link_libraries(isomarch PRIVATE ${name})
+endfunction()
+
+# Declares files that a custom command of the calling folder makes, and that the target's sources include.
+# The target `generated` makes all such files and compiles nothing, which is what linting needs.
+add_custom_target(generated)
+function(isomarch_generated target)
+    string(MAKE_C_IDENTIFIER "${target}_${ARGV1}" name)
+    add_custom_target(${name} DEPENDS ${ARGN})
+    add_dependencies(${target} ${name})
+    add_dependencies(generated ${name})
 endfunction()
 
 add_library(isomarch STATIC)

@@ -9,6 +9,6 @@ foreach(shader renderer maths)
         COMMAND ${GLSLANG_VALIDATOR} --quiet -G -S frag --keep-uncalled --auto-map-locations -x
                 -o ${shader}.spirv.inc ${PROJECT_SOURCE_DIR}/shaders/${shader}.glsl
         DEPENDS ${shader_files})
-    target_sources(isomarch_plan PRIVATE ${shader}.spirv.inc)
+    isomarch_generated(isomarch_plan ${shader}.spirv.inc)
 endforeach()
 target_include_directories(isomarch_plan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -14,7 +14,7 @@
 #include <cmocka.h>
 
 static const IsomarchFrame plain_frame = {
-    .width = 64, .height = 48, .samples = 16, .camera = {{0, 0.1F, -3}, {0}, 45}};
+    .width = 64, .height = 48, .samples = 16, .camera = {.eye = {0, 0.1F, -3}, .fov = 45}};
 
 static void assert_command_has(ViewOptions options, IsomarchFrame frame, Parameters parameters,
                                const char *part) {

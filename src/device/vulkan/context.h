@@ -66,6 +66,7 @@
     X(CmdDispatch)
 
 // Every Vulkan call goes through this table.
+// NOLINTBEGIN(readability-identifier-naming): the names are Vulkan's
 typedef struct VulkanApi {
 #define VULKAN_MEMBER(name) PFN_vk##name name;
     VULKAN_MEMBER(GetInstanceProcAddr)
@@ -73,6 +74,7 @@ typedef struct VulkanApi {
     VULKAN_DEVICE_FUNCTIONS(VULKAN_MEMBER)
 #undef VULKAN_MEMBER
 } VulkanApi;
+// NOLINTEND(readability-identifier-naming)
 
 enum {
     VULKAN_MAX_ADAPTERS = 32,
