@@ -52,6 +52,11 @@ static const char *find_fault(const IsomarchFrame *frame) {
     return is_positive(frame->camera.far) ? NULL : "the far distance must be above 0";
 }
 
+bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
+    const char *fault = find_fault(complete);
+    return !fault || error_set(error, "%s", fault);
+}
+
 bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
     if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_STEPS))
         return error_set(error, "there is no such pass");
@@ -66,7 +71,7 @@ static bool can_refine(const IsomarchScene *scene, const Job *job, const Isomarc
 bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, double *milliseconds,
                          IsomarchError *error) {
     IsomarchFrame frame = isomarch_frame_complete(given);
-    if (find_fault(&frame)) return error_set(error, "%s", find_fault(&frame));
+    if (!frame_validate(&frame, error)) return false;
     Job *job = scene_job(scene, (PlanProduct)frame.pass);
     if (frame.first_sample && !can_refine(scene, job, &frame))
         return error_set(error, "there is no picture with %d samples to refine", frame.first_sample);

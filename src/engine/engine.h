@@ -18,6 +18,8 @@ struct IsomarchScene {
     int drawn_samples; // in that picture
 };
 
+// Whether a frame from isomarch_frame_complete is within every limit.
+bool frame_validate(const IsomarchFrame *complete, IsomarchError *error);
 // The scene's job for a product, planned on first use.
 Job *scene_job(IsomarchScene *scene, PlanProduct product);
 // isomarch_scene_evaluate, at the time and size of a frame.

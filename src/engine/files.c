@@ -1,6 +1,7 @@
 // Jobs that end in a file. They stream, so that memory stays flat however large the file is.
 
 #include "base/file.h"
+#include "engine/engine.h"
 #include "io/image.h"
 #include "io/npy.h"
 
@@ -68,8 +69,7 @@ static bool write_bands(IsomarchScene *scene, const IsomarchFrame *frame, ImageW
 bool isomarch_scene_save_image(IsomarchScene *scene, const IsomarchFrame *frame, const char *path,
                                const IsomarchProgress *progress, IsomarchError *error) {
     IsomarchFrame whole = isomarch_frame_complete(frame);
-    // Preparing validates the frame, whose size the file's header needs.
-    if (!isomarch_scene_prepare(scene, &whole, error)) return false;
+    if (!frame_validate(&whole, error) || !isomarch_scene_prepare(scene, &whole, error)) return false;
     ImageLayout layout = {.width = whole.width,
                           .height = whole.height,
                           .channels = isomarch_frame_channels(&whole),

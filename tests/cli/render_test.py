@@ -22,7 +22,8 @@ class PassTest(ProgramTest):
         scene = self.write(SPHERE)
         depth, normals = self.render(scene, *DEPTH), self.render(scene, "--pass", "normal", *VIEW.options())
         expected = normalize(VIEW.points(depth)) * np.isfinite(depth)[..., None]
-        np.testing.assert_allclose(normals, expected, atol=0.02)
+        # A normal is that of some point in the pixel, and the sphere is over 15 pixels in radius.
+        np.testing.assert_allclose(normals, expected, atol=0.5 / 15)
 
     def test_steps_count_the_calls_of_the_textbook_loop(self):
         view = View(size=(33, 33), eye=(0, 0, 2))
