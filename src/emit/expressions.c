@@ -37,15 +37,13 @@ static const char ARC_TANGENT[] =
     "    return y < 0.0 ? -angle : angle;\n"
     "}\n";
 
-// A constant exponent, the usual kind, lets the driver fold most of the tests.
+// Selects and no branches. A constant exponent, the usual kind, lets the driver fold all but the last.
 static const char POWER[] =
     "float power(float x, float y) {\n"
-    "    float size = abs(x), logarithm = log2(size), lowest = uintBitsToFloat(0xff800000u);\n"
-    "    float result = exp2(y * (size == 0.0 ? lowest : logarithm));\n"
-    "    if (y == 0.0 || size == 1.0) result = 1.0;\n"
-    "    if (floatBitsToInt(x) >= 0) return result;\n"
-    "    if (y == floor(y)) return fract(0.5 * y) == 0.5 ? -result : result;\n"
-    "    return size > 0.0 && size <= 3.4028234e38 ? uintBitsToFloat(0x7fc00000u) : result;\n"
+    "    float size = exp2(y * log2(abs(x))), parity = fract(0.5 * y), nan = uintBitsToFloat(0x7fc00000u);\n"
+    "    float opposite = -size, signed_size = parity == 0.5 ? opposite : size;\n"
+    "    float of_negative = y == floor(y) ? signed_size : nan, result = x < 0.0 ? of_negative : size;\n"
+    "    return y == 0.0 ? 1.0 : result;\n"
     "}\n";
 
 // The divisor is made safe, and not just the result, since a driver may divide on lanes that do not need it.

@@ -1,0 +1,89 @@
+// A kernel is its function, and an image is host memory.
+
+#include "support/interpreter_device.h"
+
+#include "ir/interpreter.h"
+
+#include <string.h>
+
+typedef struct InterpreterDevice {
+    Device base;
+    Arena *arena;
+} InterpreterDevice;
+
+struct DeviceKernel {
+    const IrFunction *function;
+};
+
+struct DeviceImage {
+    IrWord *words;
+    IrImage view;
+    size_t size;
+};
+
+static Arena *arena_of(Device *device) { return ((InterpreterDevice *)device)->arena; }
+
+static void destroy(Device *device) { (void)device; }
+static void destroy_kernel(Device *device, DeviceKernel *kernel) { (void)device, (void)kernel; }
+static void destroy_image(Device *device, DeviceImage *image) { (void)device, (void)image; }
+
+static bool create_kernels(Device *device, const IrFunction *const *functions, size_t count,
+                           DeviceKernel **kernels, IsomarchError *error) {
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        kernels[i] = arena_copy(arena_of(device), &(DeviceKernel){functions[i]}, sizeof(DeviceKernel));
+    return true;
+}
+
+static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *error) {
+    (void)error;
+    size_t count = (size_t)width * height * channels;
+    IrWord *words = ARENA_NEW(arena_of(device), IrWord, count);
+    DeviceImage image = {words, {&words->f, width, height, channels}, count * sizeof *words};
+    return arena_copy(arena_of(device), &image, sizeof image);
+}
+
+static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *error) {
+    (void)device, (void)error;
+    memcpy(image->words, pixels, image->size);
+    return true;
+}
+
+static bool read_image(Device *device, const DeviceImage *image, void *pixels, IsomarchError *error) {
+    (void)device, (void)error;
+    memcpy(pixels, image->words, image->size);
+    return true;
+}
+
+static void dispatch(const IrFunction *kernel, IrEnvironment *environment, DeviceImage *output) {
+    IrWord *pixel = output->words;
+    for (int y = 0; y < output->view.height; y++)
+        for (int x = 0; x < output->view.width; x++, pixel += output->view.channels)
+            ir_interpret(kernel, environment, (IrWord[]){{.i = x}, {.i = y}}, pixel);
+}
+
+static bool run_dispatches(Device *device, const DeviceRun *run, DeviceReport *report, IsomarchError *error) {
+    (void)device, (void)error;
+    IrImage images[IR_MAX_IMAGES] = {0};
+    for (int i = 0; i < IR_MAX_IMAGES; i++)
+        if (run->images[i]) images[i] = run->images[i]->view;
+    IrEnvironment environment = {.uniforms = run->uniforms, .images = images};
+    for (size_t i = 0; i < run->dispatch_count; i++)
+        dispatch(run->dispatches[i].kernel->function, &environment, run->dispatches[i].output);
+    *report = (DeviceReport){.fault = environment.fault};
+    return true;
+}
+
+Device *interpreter_device_create(Arena *arena) {
+    static const DeviceBackend backend = {.destroy = destroy,
+                                          .create_kernels = create_kernels,
+                                          .destroy_kernel = destroy_kernel,
+                                          .create_image = create_image,
+                                          .destroy_image = destroy_image,
+                                          .write_image = write_image,
+                                          .read_image = read_image,
+                                          .run = run_dispatches};
+    // It has every op, as a GPU does.
+    InterpreterDevice device = {{&backend, ISOMARCH_DEVICE_GPU, "the interpreter"}, arena};
+    return arena_copy(arena, &device, sizeof device);
+}
