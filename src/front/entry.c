@@ -1,6 +1,7 @@
 // Finds the distance function. A dozen names cover only half of real scenes, so the rest are told by who
 // calls them: a marcher calls its field in a loop, and a normal calls it several times over.
 
+#include "front/library.h"
 #include "front/program.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ FrontFunction front_find_distance(const FrontProgram *program, const char *name,
     int best_score = 1; // of equals, the last in the file wins
     for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) {
         int its_score = score(&functions[id], spirv->entries[id].name, name);
-        if (its_score < best_score) continue;
+        if (its_score < best_score || library_find(front_describe(program, id).file)) continue;
         best = id;
         best_score = its_score;
     }

@@ -4,6 +4,7 @@
 #include "front/source.h"
 
 #include "base/file.h"
+#include "front/library.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -98,9 +99,15 @@ static char *read_file(Gatherer *gatherer, const char *path, size_t *size) {
     return file_read(gatherer->arena, path, MAX_SOURCE_BYTES, size);
 }
 
-// Looks beside the including file, and then in each include directory.
+// Looks in the library, then beside the including file, and then in each include directory.
 static char *find_include(Gatherer *gatherer, const Reader *reader, const char *name, const char **path,
                           size_t *size) {
+    const char *built_in = library_find(name);
+    if (built_in) {
+        *path = name;
+        *size = strlen(built_in);
+        return arena_string(gatherer->arena, built_in, *size);
+    }
     const char *includer = gatherer->source->files.items[reader->file], *slash = strrchr(includer, '/');
     int folder_length = slash && *name != '/' ? (int)(slash + 1 - includer) : 0;
     *path = arena_format(gatherer->arena, "%.*s%s", folder_length, includer, name);

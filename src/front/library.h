@@ -1,0 +1,6 @@
+// The GLSL files that scenes include as <isomarch/...>, which are built in from shaders/library.
+
+#pragma once
+
+// The text of a file such as "isomarch/shapes.glsl", or NULL.
+const char *library_find(const char *name);
