@@ -39,17 +39,8 @@ class FormatsTest(ProgramTest):
 
     def test_exr_holds_the_linear_picture(self):
         # ImageMagick reads EXR as half floats, clamped to 1, and encodes them unless they are called sRGB already.
-        command = [
-            "convert",
-            self.save("out.exr", *VIEW),
-            "-colorspace",
-            "RGB",
-            "-depth",
-            "16",
-            "-endian",
-            "LSB",
-            "rgb:-",
-        ]
+        options = ("-set", "colorspace", "sRGB", "-depth", "16", "-endian", "LSB")
+        command = ["convert", self.save("out.exr", *VIEW), *options, "rgb:-"]
         values = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<u2") / 65535
         np.testing.assert_allclose(values, np.minimum(self.render("scene.glsl", *VIEW), 1).ravel(), atol=1e-3)
 
