@@ -82,8 +82,28 @@ static bool annotate(IsomarchParameter *parameter, const SourceAnnotation *annot
     return true;
 }
 
+// SPIR-V has uniforms in the order of their first use, but people expect the order of their declarations.
+static void sort_as_declared(FrontUniforms *uniforms, const char *text) {
+    FrontUniform *unsorted = uniforms->list.items;
+    for (size_t left = uniforms->list.count; left && (text = find_word(text, "uniform"));) {
+        for (size_t length; *text && *text != ';'; text += length ? length : 1) {
+            for (length = 0; source_is_word_character(text[length]);) length++;
+            for (size_t i = 0; length && i < left; i++) {
+                FrontUniform uniform = unsorted[i];
+                if (strncmp(uniform.parameter.name, text, length) != 0 || uniform.parameter.name[length])
+                    continue;
+                unsorted[i] = *unsorted;
+                *unsorted++ = uniform;
+                left--;
+                break;
+            }
+        }
+    }
+}
+
 bool uniforms_annotate(FrontProgram *program, const Source *source, IsomarchError *error) {
     FrontUniforms *uniforms = &program->uniforms;
+    sort_as_declared(uniforms, source->text);
     for (size_t i = 0; i < source->annotations.count; i++) {
         const SourceAnnotation *annotation = &source->annotations.items[i];
         for (size_t j = 0; j < uniforms->list.count; j++) {

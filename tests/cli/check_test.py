@@ -11,7 +11,7 @@ class CheckTest(ProgramTest):
         self.assertRegex(result.stderr, r"\Ascene\.glsl:2: note: the distance function is sdf, of \d+ operations\n\Z")
         self.assertEqual((result.stdout, self.contents()), ("", before))
 
-    def test_lists_parameters_as_set_takes_them(self):
+    def test_lists_parameters_in_order_and_as_set_takes_them(self):
         scene = self.write("""
             uniform float radius = 0.5; // [0.1, 2]
             uniform vec3 tint = vec3(1, 0.5, 0); // [color]
@@ -21,7 +21,7 @@ class CheckTest(ProgramTest):
         first, *parameters = self.isomarch("check", scene, "--set", "count=4").stderr.splitlines()
         self.assertIn("moves with time", first)
         expected = ("radius=0.5 [0.1, 2]", "tint=1,0.5,0 [color]", "count=4", "hollow=true")
-        self.assertCountEqual(parameters, [f"note: parameter {text}" for text in expected])
+        self.assertEqual(parameters, [f"note: parameter {text}" for text in expected])
 
     def test_dump_ir_goes_alone_to_stdout(self):
         text = self.isomarch("check", self.write(SPHERE), "--dump-ir").stdout
