@@ -36,10 +36,11 @@ static float pill_width(const Canvas *canvas, Font font, const char *text, Box r
 
 static void draw_status(Canvas *canvas, const State *state, Box *line) {
     const PainterStatus *painted = &state->painted;
-    char text[256], rest[48] = "";
+    char text[512], rest[64] = "";
     int samples = state->frame.pass == ISOMARCH_PASS_COLOR ? state->frame.samples : 1;
-    if (painted->refined == 1 && samples > 1)
-        snprintf(rest, sizeof rest, "  ·  refined to %d samples", samples);
+    if (painted->refined == 1)
+        snprintf(rest, sizeof rest, "  ·  now %d×%d, %d sample%s", painted->full_width, painted->full_height,
+                 samples, samples == 1 ? "" : "s");
     snprintf(text, sizeof text, "%.1f ms at %d×%d%s  ·  %s", painted->milliseconds, painted->width,
              painted->height, rest, state->device_name);
     draw_pill(canvas, box_cut_right(line, pill_width(canvas, FONT_SMALL, text, *line)), FONT_SMALL, text,

@@ -1,6 +1,5 @@
 """The real window, driven under Xvfb. Tests wait for conditions, and hold what it shows to `isomarch render`."""
 
-import io
 import os
 import select
 import shlex
@@ -8,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageGrab
 
 from desktop import virtual_display, wait_until, wait_until_idle
 from support.program import PROGRAM, SPHERE, ProgramTest
@@ -88,13 +87,12 @@ class WindowTest(ProgramTest):
     # ---- Observing ----
 
     def capture(self):
-        command = ["import", "-silent", "-window", "root", "png:-"]
-        screen = Image.open(io.BytesIO(subprocess.check_output(command, env=self.environment))).convert("RGB")
         lines = self.xdotool("getwindowgeometry", "--shell", self.window, check=False).split()
         if not lines:
             return None
         place = {name: int(value) for name, value in (line.split("=") for line in lines)}
-        return np.asarray(screen, int)[place["Y"] :, place["X"] :][: place["HEIGHT"], : place["WIDTH"]]
+        box = (place["X"], place["Y"], place["X"] + place["WIDTH"], place["Y"] + place["HEIGHT"])
+        return np.asarray(ImageGrab.grab(box, xdisplay=self.display["DISPLAY"]), np.int16)
 
     def load(self, name):
         with Image.open(self.folder / name) as image:
@@ -279,7 +277,7 @@ class WindowTest(ProgramTest):
 
     def test_a_long_screenshot_leaves_input_alive_and_can_be_cancelled(self):
         self.open(self.write(BOX), "--samples=1000")
-        self.wait(lambda: self.capture()[UNCOVERED].std() > 1, "a picture")
+        self.wait(lambda: self.capture()[UNCOVERED][..., 0].std() > 1, "a picture")
         self.xdotool("key", "p", "Escape")
         self.wait(lambda: "cancel" in self.errors.read_text(), "the screenshot to be cancelled")
         self.assertEqual(list(self.folder.iterdir()), [self.folder / "scene.glsl"])
