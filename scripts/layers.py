@@ -34,7 +34,7 @@ OWNERS = {
     "glslang/": "src/front",
     "spirv/": "src/front",
     "llvm-c/": "src/jit",
-    "png.h": "src/io",
+    "isa-l/": "src/io",
     "openexr.h": "src/io",
     "vulkan/": "src/device/vulkan",
     "SDL": "app/view",

@@ -42,7 +42,7 @@ foreach(source ${programs})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     isomarch_test(${source} $<TARGET_FILE:${target}>)
 endforeach()
-target_link_libraries(io_image_test PRIVATE tinyexr) # an EXR reader that shares no code with our writer
+target_link_libraries(io_image_test PRIVATE png tinyexr) # readers that share no code with our writers
 
 file(GLOB_RECURSE modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)
 if(NOT ISOMARCH_WINDOW)

@@ -1,3 +1,3 @@
-find_package(PNG REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 find_package(OpenEXR 3.1 REQUIRED CONFIG)
-isomarch_folder(PNG::PNG OpenEXR::OpenEXRCore)
+isomarch_folder(PkgConfig::isal OpenEXR::OpenEXRCore)

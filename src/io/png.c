@@ -1,66 +1,118 @@
-// PNG files: 8-bit RGB, tagged as sRGB.
+// PNG files: 8-bit RGB or RGBA, tagged as sRGB. They are compressed with ISA-L, since zlib at its quickest
+// takes as long as drawing most pictures does.
 
 #include "io/image_format.h"
 
 #include <errno.h>
-#include <png.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
 #include <string.h>
 
+// At levels 1 and 2, ISA-L's output depends now and then on the address of its state.
+enum { LEVEL = 3, CHUNK_BYTES = 1 << 16, FILTER_UP = 2, COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
+
+typedef uint8_t Pixel __attribute__((vector_size(4), aligned(1), may_alias));
+
 typedef struct PngEncoder {
-    png_structp png;
-    png_infop info;
+    struct isal_zstream stream;
+    uint8_t workspace[ISAL_DEF_LVL3_DEFAULT];
+    uint8_t chunk[CHUNK_BYTES];
+    Pixel *row_above;
+    uint8_t *filtered; // IMAGE_BAND_ALIGNMENT rows
 } PngEncoder;
 
-static void on_error(png_structp png, const char *message) {
-    image_writer_fail(png_get_error_ptr(png), message);
-    png_longjmp(png, 1);
+static void store_big_endian(uint8_t *bytes, uint32_t value) {
+    for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
-// Without a handler libpng prints its warnings, and the library never prints.
-static void on_warning(png_structp png, const char *message) { (void)png, (void)message; }
+static bool put(ImageWriter *writer, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, writer->file.stream) == size || image_writer_fail(writer, strerror(errno));
+}
 
-static void write_bytes(png_structp png, png_bytep bytes, size_t size) {
-    if (fwrite(bytes, 1, size, png_get_io_ptr(png)) != size) png_error(png, strerror(errno));
+static bool put_chunk(ImageWriter *writer, const char *type, const uint8_t *data, uint32_t size) {
+    uint8_t length[4], check[4];
+    store_big_endian(length, size);
+    store_big_endian(check, crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size));
+    return put(writer, length, 4) && put(writer, type, 4) && put(writer, data, size) && put(writer, check, 4);
+}
+
+static size_t bytes_a_pixel(const ImageWriter *writer) { return writer->layout.channels == 4 ? 4 : 3; }
+
+static bool put_header(ImageWriter *writer) {
+    uint8_t header[13] = {[8] = 8, [9] = bytes_a_pixel(writer) == 4 ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    uint8_t perceptual_intent = 0, gamma[4];
+    store_big_endian(header, writer->layout.width);
+    store_big_endian(header + 4, writer->layout.height);
+    store_big_endian(gamma, 45455);
+    return put(writer, "\x89PNG\r\n\x1A\n", 8) && put_chunk(writer, "IHDR", header, sizeof header) &&
+           put_chunk(writer, "sRGB", &perceptual_intent, 1) && put_chunk(writer, "gAMA", gamma, sizeof gamma);
 }
 
 static bool begin(ImageWriter *writer) {
     PngEncoder *encoder = writer->encoder;
-    encoder->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, on_warning);
-    encoder->info = png_create_info_struct(encoder->png);
-    if (!encoder->info) return image_writer_fail(writer, strerror(ENOMEM));
-    png_structp png = encoder->png;
-    if (setjmp(png_jmpbuf(png))) return false;
-    png_set_write_fn(png, writer->file.stream, write_bytes, NULL);
-    // libpng's defaults try five filters a row and search hard for matches, which takes longer than
-    // drawing most pictures does.
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_compression_level(png, 1);
-    png_set_IHDR(png, encoder->info, writer->layout.width, writer->layout.height, 8, PNG_COLOR_TYPE_RGB,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB_gAMA_and_cHRM(png, encoder->info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_write_info(png, encoder->info);
-    png_set_filler(png, 0, PNG_FILLER_AFTER);
+    encoder->row_above = calloc(writer->layout.width, sizeof(Pixel));
+    encoder->filtered = calloc(IMAGE_BAND_ALIGNMENT, image_writer_row_size(writer) + sizeof(Pixel));
+    if (!encoder->row_above || !encoder->filtered) return image_writer_fail(writer, strerror(ENOMEM));
+    struct isal_zstream *stream = &encoder->stream;
+    isal_deflate_init(stream);
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->level = LEVEL;
+    stream->level_buf = encoder->workspace;
+    stream->level_buf_size = sizeof encoder->workspace;
+    stream->next_out = encoder->chunk;
+    stream->avail_out = CHUNK_BYTES;
+    return put_header(writer);
+}
+
+// Compresses the first `size` filtered bytes, and writes a chunk whenever one is full.
+static bool compress(ImageWriter *writer, size_t size, bool is_last) {
+    PngEncoder *encoder = writer->encoder;
+    struct isal_zstream *stream = &encoder->stream;
+    stream->next_in = encoder->filtered;
+    stream->avail_in = (uint32_t)size;
+    stream->end_of_stream = is_last;
+    for (bool ended = false; is_last ? !ended : stream->avail_in > 0;) {
+        if (isal_deflate(stream) != COMP_OK) return image_writer_fail(writer, "compression failed");
+        ended = stream->internal_state.state == ZSTATE_END;
+        if (stream->avail_out > 0 && !ended) continue;
+        if (!put_chunk(writer, "IDAT", encoder->chunk, CHUNK_BYTES - stream->avail_out)) return false;
+        stream->next_out = encoder->chunk;
+        stream->avail_out = CHUNK_BYTES;
+    }
     return true;
 }
 
+// Without alpha, each pixel's fourth byte is overwritten by the next. Returns the end of the row.
+static uint8_t *filter_row(const ImageWriter *writer, const Pixel *row, uint8_t *out) {
+    Pixel *above = ((PngEncoder *)writer->encoder)->row_above;
+    size_t step = bytes_a_pixel(writer), width = writer->layout.width;
+    *out++ = FILTER_UP;
+    for (size_t x = 0; x < width; x++, out += step) *(Pixel *)out = row[x] - above[x];
+    memcpy(above, row, width * sizeof(Pixel));
+    return out;
+}
+
+// ISA-L's output depends on how its input is divided, so that is the same whatever the bands are.
 static bool add_band(ImageWriter *writer, const void *pixels, int rows) {
     const PngEncoder *encoder = writer->encoder;
-    if (setjmp(png_jmpbuf(encoder->png))) return false;
-    for (int row = 0; row < rows; row++)
-        png_write_row(encoder->png, (png_const_bytep)pixels + row * image_writer_row_size(writer));
+    uint8_t *end = encoder->filtered;
+    for (int row = 0; row < rows; row++) {
+        end = filter_row(writer, (const Pixel *)pixels + (size_t)row * writer->layout.width, end);
+        bool is_last = writer->next_row + row + 1 == writer->layout.height;
+        if ((row + 1) % IMAGE_BAND_ALIGNMENT && !is_last) continue;
+        if (!compress(writer, end - encoder->filtered, is_last)) return false;
+        end = encoder->filtered;
+    }
     return true;
 }
 
-static bool finish(ImageWriter *writer) {
-    const PngEncoder *encoder = writer->encoder;
-    if (setjmp(png_jmpbuf(encoder->png))) return false;
-    png_write_end(encoder->png, NULL);
-    return true;
-}
+static bool finish(ImageWriter *writer) { return put_chunk(writer, "IEND", (const uint8_t *)"", 0); }
 
 static void release(ImageWriter *writer) {
     PngEncoder *encoder = writer->encoder;
-    png_destroy_write_struct(&encoder->png, &encoder->info);
+    free(encoder->row_above);
+    free(encoder->filtered);
 }
 
 const ImageFormat image_format_png = {

@@ -26,7 +26,7 @@ class LayersTest(unittest.TestCase):
             ("src/device/vulkan/a.c", '"device/cpu/cpu.h"', "not in a layer below"),
             ("src/ir/a.c", '"../engine/scene.h"', "in no layer"),
             ("app/cli/a.c", '"base/arena.h"', "only the public header"),
-            ("src/engine/a.c", "<png.h>", "belongs to src/io"),
+            ("src/engine/a.c", "<isa-l/crc.h>", "belongs to src/io"),
             ("src/engine/a.c", "<zlib.h>", "no owning folder"),
         ):
             (fault,) = find_faults(path, f"// A file.\n#include {header}")
