@@ -16,13 +16,13 @@ typedef struct DeviceImage DeviceImage;
 typedef struct DeviceDispatch {
     const DeviceKernel *kernel;
     DeviceImage *output;
+    DeviceImage *images[IR_MAX_IMAGES]; // what `load` reads; NULL where unused
 } DeviceDispatch;
 
 // Dispatches that run in order, each seeing what the earlier ones wrote.
 typedef struct DeviceRun {
     const DeviceDispatch *dispatches;
     size_t dispatch_count;
-    DeviceImage *images[IR_MAX_IMAGES]; // what `load` reads; NULL where unused
     const IrWord *uniforms;
     size_t uniform_count;
 } DeviceRun;

@@ -2,12 +2,19 @@
 
 #include "device/job.h"
 
+// The first step with the same kernel, which is the one that holds it compiled.
+static size_t first_use(const Plan *plan, size_t step) {
+    size_t first = 0;
+    while (plan->steps[first].kernel != plan->steps[step].kernel) first++;
+    return first;
+}
+
 bool job_compile(Job *job, PlanStage stage, IsomarchError *error) {
     const IrFunction *functions[PLAN_MAX_STEPS];
     DeviceKernel *kernels[PLAN_MAX_STEPS];
     size_t steps[PLAN_MAX_STEPS], count = 0;
     for (size_t i = 0; i < job->plan.step_count; i++) {
-        if (job->plan.steps[i].stage != stage || job->kernels[i]) continue;
+        if (job->plan.steps[i].stage != stage || job->kernels[i] || first_use(&job->plan, i) != i) continue;
         functions[count] = job->plan.steps[i].kernel;
         steps[count++] = i;
     }
@@ -28,9 +35,10 @@ void job_resize(Job *job, int width, int height) {
 }
 
 static DeviceImage *image_for(Job *job, PlanImage image, IsomarchError *error) {
+    PlanShape shape = job->plan.shapes[image];
     if (!job->images[image])
-        job->images[image] = job->device->backend->create_image(job->device, job->width, job->height,
-                                                                job->plan.channels[image], error);
+        job->images[image] = job->device->backend->create_image(
+            job->device, plan_side(shape, job->width), plan_side(shape, job->height), shape.channels, error);
     return job->images[image];
 }
 
@@ -50,12 +58,15 @@ bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *err
                      .uniforms = job->planner->uniforms.items,
                      .uniform_count = job->planner->uniforms.count};
     for (size_t i = 0; i < job->plan.step_count; i++) {
-        if (job->plan.steps[i].stage != stage) continue;
-        DeviceImage *output = image_for(job, job->plan.steps[i].output, error);
-        if (!output) return false;
-        dispatches[run.dispatch_count++] = (DeviceDispatch){job->kernels[i], output};
+        const PlanStep *step = &job->plan.steps[i];
+        if (step->stage != stage) continue;
+        DeviceDispatch *dispatch = &dispatches[run.dispatch_count++];
+        dispatch->kernel = job->kernels[first_use(&job->plan, i)];
+        dispatch->output = image_for(job, step->output, error);
+        if (!dispatch->output) return false;
+        for (int slot = 0; slot < IR_MAX_IMAGES; slot++)
+            dispatch->images[slot] = job->images[step->sources[slot]];
     }
-    for (int i = 0; i < PLAN_IMAGE_COUNT; i++) run.images[i] = job->images[i];
     DeviceReport report;
     if (!job->device->backend->run(job->device, &run, &report, error)) return false;
     *milliseconds += report.milliseconds;

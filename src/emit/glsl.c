@@ -302,15 +302,19 @@ static void print_function(Program *program, const IrFunction *function, const c
 
 static void print_entry(Program *program, const IrFunction *kernel) {
     Arena *scratch = program->scratch;
-    text_format(&program->functions, "uvec4 run_kernel(int x, int y) {\n");
+    uint32_t vectors = emit_vector_count(kernel->output_count);
+    text_format(&program->functions, "uvec4[%u] run_kernel(int x, int y) {\n", vectors);
     Printer printer = begin_body(program, kernel);
     Text arguments = {.arena = scratch};
     text_format(&arguments, "x, y");
     print_invocation(&printer, kernel, "kernel_body", &arguments, "channel");
-    const char *bits[IR_MAX_CHANNELS] = {"0u", "0u", "0u", "0u"};
-    for (uint32_t i = 0; i < kernel->output_count; i++)
-        bits[i] = emit_to_bits(scratch, output_type(kernel, i), arena_format(scratch, "channel_%u", i));
-    PRINT_LINE(&printer, "return uvec4(%s, %s, %s, %s);", bits[0], bits[1], bits[2], bits[3]);
+    PRINT_LINE(&printer, "uvec4 bits[%u];", vectors);
+    for (uint32_t i = 0; i < 4 * vectors; i++) {
+        const char *channel = arena_format(scratch, "channel_%u", i);
+        PRINT_LINE(&printer, "bits[%u][%u] = %s;", i / 4, i % 4,
+                   i < kernel->output_count ? emit_to_bits(scratch, output_type(kernel, i), channel) : "0u");
+    }
+    PRINT_LINE(&printer, "return bits;");
     print_end(&printer);
 }
 

@@ -1,6 +1,6 @@
 // Prints a kernel as GLSL that is valid both as 4.50 and as ES 3.00. The text ends by defining
 //
-//     uvec4 run_kernel(int x, int y)     the bits of a pixel's channels, with zeros after the last
+//     uvec4[N] run_kernel(int x, int y)  the bits of a pixel's channels, with zeros after the last
 //
 // and the caller wraps it: a `main` that stores the result goes after it, and before it go these, as
 // functions or as macros. Only those that the kernel uses are needed.
@@ -26,6 +26,9 @@ typedef struct EmittedKernel {
     bool loads[IR_MAX_IMAGES];
     bool burns;
 } EmittedKernel;
+
+// The N of run_kernel.
+static inline uint32_t emit_vector_count(uint32_t channels) { return (channels + 3) / 4; }
 
 // The result lives in the arena.
 EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel);

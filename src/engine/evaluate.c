@@ -22,7 +22,7 @@ bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradi
         width = count - done < ROW ? count - done : ROW;
         height = (count - done) / width < MOST_ROWS ? (count - done) / width : MOST_ROWS;
         if (!evaluate_rectangle(job, width, height, &points[3 * done],
-                                &results[(size_t)job->plan.channels[PLAN_RESULT] * done], error))
+                                &results[(size_t)job->plan.shapes[PLAN_RESULT].channels * done], error))
             return false;
     }
     return true;

@@ -21,7 +21,9 @@ typedef struct JitTarget {
 // `cpu` is a name that LLVM knows, or NULL for the host. Code never uses what the host lacks.
 bool jit_describe_target(const char *cpu, bool use_cache, JitTarget *target, IsomarchError *error);
 
-// One plane for each channel, padded to whole packets.
+// One plane for each channel, padded to whole packets. Each row is followed by a margin that repeats its last
+// pixel, so that a vector read over the edge is already clamped.
+enum { JIT_MARGIN = JIT_PACKET_WIDTH };
 typedef struct JitImage {
     IrWord *planes[IR_MAX_CHANNELS];
     int32_t width, height, stride;

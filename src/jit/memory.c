@@ -128,18 +128,6 @@ static LLVMValueRef lane_address(const Generator *generator, const Plane *plane,
     return word_address(generator, corner, pixel_index(generator, plane, x, y, false));
 }
 
-static LLVMValueRef load_own_pixels(const Generator *generator, const Plane *plane, int first_lane,
-                                    int count) {
-    if (count > run_length(generator)) {
-        LLVMValueRef low = load_own_pixels(generator, plane, first_lane, count / 2);
-        LLVMValueRef high = load_own_pixels(generator, plane, first_lane + count / 2, count / 2);
-        return LLVMBuildShuffleVector(generator->builder, low, high,
-                                      generator_count_from(generator, 0, count), "");
-    }
-    LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)count);
-    return LLVMBuildLoad2(generator->builder, type, lane_address(generator, plane, first_lane), "");
-}
-
 static Packet load_anywhere(Generator *generator, IrValue value, const Plane *plane) {
     const IrValue *operands = generator->function->instructions[value].operands;
     bool varying = generator->varying[value];
@@ -155,44 +143,77 @@ static Packet load_anywhere(Generator *generator, IrValue value, const Plane *pl
     return packet;
 }
 
-static bool is_parameter(const Generator *generator, IrValue value, uint32_t position) {
-    const IrInstruction *instruction = &generator->function->instructions[value];
-    return generator->is_kernel && instruction->op == IR_PARAMETER && instruction->immediate == position;
+// A coordinate of the form (pixel + offset) >> shift, as a kernel reads its own image or a coarser one.
+typedef struct Nearby {
+    int offset, shift;
+} Nearby;
+
+// If the value is `op` of something and a small constant, steps down to that something. Else the constant is
+// 0.
+static int peel_constant(const IrFunction *function, IrValue *value, IrOp op, uint32_t most) {
+    const IrInstruction *instruction = &function->instructions[*value];
+    if (instruction->op != op) return 0;
+    const IrInstruction *constant = &function->instructions[instruction->operands[1]];
+    if (constant->op != IR_CONSTANT || constant->immediate > most) return 0;
+    *value = instruction->operands[0];
+    return (int)constant->immediate;
 }
 
-// A kernel that reads its own pixel, from an image as large as its output, needs no gather.
+static bool is_nearby(const Generator *generator, IrValue value, uint32_t axis, Nearby *nearby) {
+    nearby->shift = peel_constant(generator->function, &value, IR_ISHR, 1);
+    nearby->offset = peel_constant(generator->function, &value, IR_IADD, JIT_PACKET_WIDTH);
+    const IrInstruction *instruction = &generator->function->instructions[value];
+    return generator->is_kernel && instruction->op == IR_PARAMETER && instruction->immediate == axis;
+}
+
+// The coordinate for a lane that is `lane` from the packet's corner, which is even, within the image.
+static LLVMValueRef nearby_index(const Generator *generator, Nearby nearby, LLVMValueRef corner, int lane,
+                                 LLVMValueRef count) {
+    LLVMValueRef index =
+        LLVMBuildAShr(generator->builder, corner, generator_int(generator, nearby.shift, false), "");
+    index = LLVMBuildAdd(generator->builder, index,
+                         generator_int(generator, (lane + nearby.offset) >> nearby.shift, false), "");
+    LLVMValueRef last = LLVMBuildSub(generator->builder, count, generator_int(generator, 1, false), "");
+    return generator_intrinsic(generator, "llvm.smin", (LLVMValueRef[]){index, last}, 2);
+}
+
+// One vector's lanes lie in at most two rows, so they are a shuffle of two short runs of the image.
+static LLVMValueRef load_nearby(const Generator *generator, const Plane *plane, Nearby x, Nearby y,
+                                int first_lane) {
+    int lanes = generator->target->vector_lanes, run = run_length(generator),
+        column = first_lane % JIT_PACKET_WIDTH;
+    LLVMValueRef left = nearby_index(generator, x, generator->x, column, plane->width), runs[2],
+                 picks[JIT_MAX_LANES];
+    LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)run);
+    int rows[] = {first_lane / JIT_PACKET_WIDTH, (first_lane + lanes - 1) / JIT_PACKET_WIDTH};
+    bool one_row = (rows[0] + y.offset) >> y.shift == (rows[1] + y.offset) >> y.shift;
+    for (int i = 0; i < (one_row ? 1 : 2); i++) {
+        LLVMValueRef row = nearby_index(generator, y, generator->y, rows[i], plane->height);
+        LLVMValueRef address =
+            word_address(generator, plane->words, pixel_index(generator, plane, left, row, false));
+        runs[i] = runs[1] = LLVMBuildLoad2(generator->builder, type, address, "");
+        LLVMSetAlignment(runs[i], sizeof(IrWord));
+    }
+    for (int i = 0; i < lanes; i++) {
+        int along = ((column + i % run + x.offset) >> x.shift) - ((column + x.offset) >> x.shift);
+        picks[i] = generator_int(generator, along + (one_row ? 0 : i / run * run), false);
+    }
+    return LLVMBuildShuffleVector(generator->builder, runs[0], runs[1],
+                                  LLVMConstVector(picks, (unsigned)lanes), "");
+}
+
 Packet memory_load(Generator *generator, IrValue value) {
-    LLVMBuilderRef builder = generator->builder;
     const IrInstruction *instruction = &generator->function->instructions[value];
     size_t image_offset =
         offsetof(JitContext, images) + instruction->immediate / IR_MAX_CHANNELS * sizeof(JitImage);
     Plane plane = read_plane(generator, image_offset, instruction->immediate % IR_MAX_CHANNELS);
-    if (!is_parameter(generator, instruction->operands[0], 0) ||
-        !is_parameter(generator, instruction->operands[1], 1))
+    Nearby x, y;
+    if (!is_nearby(generator, instruction->operands[0], 0, &x) ||
+        !is_nearby(generator, instruction->operands[1], 1, &y))
         return load_anywhere(generator, value, &plane);
-
-    Plane output = read_plane(generator, offsetof(JitContext, output), 0);
-    LLVMValueRef covers =
-        LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGE, plane.width, output.width, ""),
-                     LLVMBuildICmp(builder, LLVMIntSGE, plane.height, output.height, ""), "");
-    LLVMBasicBlockRef ways[] = {generator_block(generator), generator_block(generator)},
-                      after = generator_block(generator);
-    LLVMBuildCondBr(builder, covers, ways[0], ways[1]);
-    LLVMPositionBuilderAtEnd(builder, ways[0]);
-    Packet direct = {0};
-    int lanes = generator->target->vector_lanes;
+    Packet packet = {0};
     for (int part = 0; part < generator->parts; part++)
-        direct.parts[part] = load_own_pixels(generator, &plane, part * lanes, lanes);
-    LLVMBuildBr(builder, after);
-    LLVMPositionBuilderAtEnd(builder, ways[1]);
-    Packet gathered = load_anywhere(generator, value, &plane), packet = {0};
-    LLVMBuildBr(builder, after);
-    LLVMPositionBuilderAtEnd(builder, after);
-    for (int part = 0; part < generator->parts; part++) {
-        packet.parts[part] = LLVMBuildPhi(builder, generator_type(generator, IR_FLOAT, true), "");
-        LLVMAddIncoming(packet.parts[part], (LLVMValueRef[]){direct.parts[part], gathered.parts[part]}, ways,
-                        2);
-    }
+        packet.parts[part] = load_nearby(generator, &plane, x, y, part * generator->target->vector_lanes);
     return packet;
 }
 

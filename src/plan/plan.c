@@ -9,8 +9,13 @@
 
 static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color", "depth",    "normal",
                                                         "steps", "distance", "gradient"};
-static const char *const LOADERS[PLAN_IMAGE_COUNT] = {
-    [PLAN_RESULT] = "load_result", [PLAN_POINTS] = "load_points"};
+// The renderer's functions that load from an image, by the number that it has in a kernel.
+static const struct {
+    const char *name;
+    uint32_t channels;
+} LOADERS[] = {[PLAN_RESULT] = {"load_result", 4},
+               [PLAN_POINTS] = {"load_points", 4},
+               [PLAN_LATTICE] = {"load_coarser", IR_MAX_CHANNELS}};
 
 static void make_room_for_uniforms(Planner *planner) {
     planner->uniforms.count = planner->lowering.slot_count;
@@ -62,14 +67,15 @@ static uint32_t field_callee(Planner *planner, bool gradient) {
 
 static bool link_call(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
                       IrValue *results) {
+
     bool gradient = !strcmp(name, "scene_gradient");
     if (gradient || !strcmp(name, "scene_distance")) {
         ir_call(builder, field_callee(context, gradient), arguments, results);
         return true;
     }
-    for (uint32_t image = 0; image < PLAN_IMAGE_COUNT; image++) {
-        if (!LOADERS[image] || strcmp(name, LOADERS[image]) != 0) continue;
-        for (uint32_t i = 0; i < IR_MAX_CHANNELS; i++)
+    for (uint32_t image = 0; image < COUNT_OF(LOADERS); image++) {
+        if (!LOADERS[image].name || strcmp(name, LOADERS[image].name) != 0) continue;
+        for (uint32_t i = 0; i < LOADERS[image].channels; i++)
             results[i] = ir_load(builder, ir_load_source(image, i), arguments[0], arguments[1]);
         return true;
     }
@@ -81,22 +87,29 @@ const IrFunction *plan_renderer_function(Planner *planner, const char *name) {
     return shaders_lower(planner->renderer, name, &links);
 }
 
-static void add_step(Planner *planner, Plan *plan, PlanStage stage, const char *name, PlanImage output) {
+static const IrFunction *link_kernel(Planner *planner, const char *name) {
     IrFunction linked = *plan_renderer_function(planner, name);
     if (!strcmp(name, "kernel_color")) linked.output_count = look_channels(&planner->look);
-    const IrFunction *kernel = plan_lower_kernel(&planner->lowering, &linked);
-    plan->channels[output] = (int)kernel->output_count;
-    plan->steps[plan->step_count++] = (PlanStep){stage, kernel, output};
+    return plan_lower_kernel(&planner->lowering, &linked);
+}
+
+static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, PlanImage output,
+                     PlanImage coarser) {
+    plan->shapes[output].channels = (int)kernel->output_count;
+    plan->steps[plan->step_count++] =
+        (PlanStep){stage, kernel, output, {PLAN_RESULT, PLAN_POINTS, PLAN_DISPLAY, coarser}};
 }
 
 Plan plan_create(Planner *planner, PlanProduct product) {
     Arena *arena = planner->lowering.module->arena;
     Plan plan = {0};
-    add_step(planner, &plan, PLAN_SAMPLE, arena_format(arena, "kernel_%s", KERNELS[product]), PLAN_RESULT);
+    const char *name = KERNELS[product];
+    add_step(&plan, PLAN_SAMPLE, link_kernel(planner, arena_format(arena, "kernel_%s", name)), PLAN_RESULT,
+             PLAN_LATTICE);
     if (product >= PLAN_DISTANCES)
-        plan.channels[PLAN_POINTS] = 3;
+        plan.shapes[PLAN_POINTS].channels = 3;
     else
-        add_step(planner, &plan, PLAN_SHOW, arena_format(arena, "kernel_show_%s", KERNELS[product]),
-                 PLAN_DISPLAY);
+        add_step(&plan, PLAN_SHOW, link_kernel(planner, arena_format(arena, "kernel_show_%s", name)),
+                 PLAN_DISPLAY, PLAN_LATTICE);
     return plan;
 }

@@ -6,8 +6,26 @@
 #include "plan/look.h"
 #include "plan/lower.h"
 
-// The images of a plan, by the numbers that kernels load from.
-typedef enum PlanImage { PLAN_RESULT, PLAN_POINTS, PLAN_DISPLAY, PLAN_IMAGE_COUNT } PlanImage;
+// The images of a plan. The lattices of shaders/renderer/lattice.glsl come last, each half as fine as the one
+// before.
+enum { PLAN_LATTICE_COUNT = 5 };
+typedef enum PlanImage {
+    PLAN_RESULT,
+    PLAN_POINTS,
+    PLAN_DISPLAY,
+    PLAN_LATTICE,
+    PLAN_IMAGE_COUNT = PLAN_LATTICE + PLAN_LATTICE_COUNT
+} PlanImage;
+
+typedef struct PlanShape {
+    int channels; // 0 for an image that the plan does not use
+    int shift;    // it has a pixel at every 2^shift of the picture's, up to the first at or past the far edge
+} PlanShape;
+
+// An image's width or height, given the picture's.
+static inline int plan_side(PlanShape shape, int side) {
+    return ((side + (1 << shape.shift) - 2) >> shape.shift) + 1;
+}
 
 // When a step runs: for each sample, or once when the picture is wanted as bytes.
 typedef enum PlanStage { PLAN_SAMPLE, PLAN_SHOW } PlanStage;
@@ -16,12 +34,13 @@ typedef struct PlanStep {
     PlanStage stage;
     const IrFunction *kernel;
     PlanImage output;
+    PlanImage sources[IR_MAX_IMAGES]; // by the numbers that the kernel loads from
 } PlanStep;
 
 enum { PLAN_MAX_STEPS = 8 };
 
 typedef struct Plan {
-    int channels[PLAN_IMAGE_COUNT]; // 0 for an image that it does not use
+    PlanShape shapes[PLAN_IMAGE_COUNT];
     PlanStep steps[PLAN_MAX_STEPS];
     size_t step_count;
 } Plan;
@@ -44,6 +63,7 @@ typedef struct Planner {
     const FrontProgram *scene, *renderer;
     Field field;
     Look look;
+
     uint32_t scene_slot;
     ARRAY(IrWord) uniforms;
     uint32_t callees[2]; // of the distance and its gradient, plus one; 0 until a kernel needs it

@@ -183,7 +183,8 @@ static int count_wrong_results(Rig *rig, PlanLowering *lowering, IrOp op) {
     choose_operands(operand_type(op), operands);
     DeviceDispatch dispatch = {
         rig_compile(rig, plan_lower_kernel(lowering, arithmetic_kernel(rig, op, operands))),
-        rig_image(rig, OPERANDS, OPERANDS, FORMS, NULL)};
+        rig_image(rig, OPERANDS, OPERANDS, FORMS, NULL),
+        {0}};
     const IrWord *pixels = NULL;
     int wrong = 0;
     for (int run = 0; run < UNIFORM_RUNS; run++) {
@@ -217,10 +218,11 @@ typedef struct Outcome {
     IrSiteId fault;
 } Outcome;
 
-// `run` supplies the images and uniforms.
-static Outcome run_kernel(Rig *rig, const IrFunction *kernel, DeviceRun run) {
-    DeviceDispatch dispatch = {rig_compile(rig, kernel),
-                               rig_image(rig, WIDTH, HEIGHT, (int)kernel->output_count, NULL)};
+// `run` supplies the uniforms, and `source` is every image.
+static Outcome run_kernel(Rig *rig, const IrFunction *kernel, DeviceRun run, DeviceImage *source) {
+    DeviceDispatch dispatch = {.kernel = rig_compile(rig, kernel),
+                               .output = rig_image(rig, WIDTH, HEIGHT, (int)kernel->output_count, NULL)};
+    for (int i = 0; i < IR_MAX_IMAGES; i++) dispatch.images[i] = source;
     run.dispatches = &dispatch, run.dispatch_count = 1;
     IrSiteId fault = rig_run(rig, &run).fault;
     return (Outcome){rig_read(rig, dispatch.output, PIXELS * kernel->output_count), fault};
@@ -250,7 +252,8 @@ static void lanes_leave_a_loop_with_their_own_values(void **state) {
     outputs[0] = ir_result(builder, loop, next);
     outputs[1] = ir_result(builder, loop, left);
     outputs[2] = ir_result(builder, loop, low);
-    const IrWord *pixel = run_kernel(rig, ir_finish(builder, "loop", outputs, 3), (DeviceRun){0}).pixels;
+    const IrWord *pixel =
+        run_kernel(rig, ir_finish(builder, "loop", outputs, 3), (DeviceRun){0}, NULL).pixels;
     for (int i = 0; i < PIXELS; i++, pixel += 3) {
         int column = i % WIDTH;
         assert_int_equal(pixel[0].i, column + 1);
@@ -289,7 +292,7 @@ static const IrFunction *guarded_calls(Rig *rig, uint32_t counter) {
 
 static Outcome count_columns(Rig *rig, uint32_t fuel, IrSiteId site, int32_t last_skipped) {
     return run_kernel(rig, guarded_calls(rig, add_counter(rig, fuel, site)),
-                      (DeviceRun){.uniforms = &(IrWord){.i = last_skipped}, .uniform_count = 1});
+                      (DeviceRun){.uniforms = &(IrWord){.i = last_skipped}, .uniform_count = 1}, NULL);
 }
 
 // The last column needs nearly all of a call's fuel. Lanes that are idle, or beyond the image, would need
@@ -324,8 +327,9 @@ static void indices_out_of_range_mean_the_nearest_element(void **state) {
                          ir_load(builder, ir_load_source(IMAGE, 0), x, y),
                          ir_table(builder, IR_FLOAT, table, add(builder, x, -4)),
                          ir_table(builder, IR_FLOAT, table, extreme)};
-    DeviceRun run = {.images[IMAGE] = rig_image(rig, COLUMNS, ROWS, CHANNELS, words)};
-    const IrWord *pixel = run_kernel(rig, ir_finish(builder, "indices", outputs, 4), run).pixels;
+    DeviceImage *source = rig_image(rig, COLUMNS, ROWS, CHANNELS, words);
+    const IrWord *pixel =
+        run_kernel(rig, ir_finish(builder, "indices", outputs, 4), (DeviceRun){0}, source).pixels;
     for (int i = 0; i < PIXELS; i++, pixel += 4) {
         int column = i % WIDTH, row = i / WIDTH;
         assert_int_equal(
@@ -338,10 +342,34 @@ static void indices_out_of_range_mean_the_nearest_element(void **state) {
     }
 }
 
+// The JIT reads these without a gather. The image is too small, so that they are clamped too.
+static void a_kernel_reads_its_neighbours_and_a_coarser_image(void **state) {
+    Rig *rig = *state;
+    enum { COLUMNS = 5, ROWS = 3, WAYS = 8 };
+    float words[COLUMNS * ROWS];
+    for (size_t i = 0; i < COUNT_OF(words); i++) words[i] = (float)i;
+    IrValue x, y, outputs[WAYS];
+    IrBuilder kernel = rig_begin_kernel(rig->module, &x, &y), *builder = &kernel;
+    for (int way = 0; way < WAYS; way++) {
+        IrValue shift = ir_int(builder, way / 4);
+        outputs[way] = ir_load(builder, 0, ir_binary(builder, IR_ISHR, add(builder, x, way % 2), shift),
+                               ir_binary(builder, IR_ISHR, add(builder, y, way / 2 % 2), shift));
+    }
+    DeviceImage *source = rig_image(rig, COLUMNS, ROWS, 1, words);
+    const IrWord *pixel =
+        run_kernel(rig, ir_finish(builder, "nearby", outputs, WAYS), (DeviceRun){0}, source).pixels;
+    for (int i = 0; i < PIXELS * WAYS; i++) {
+        int way = i % WAYS, column = (i / WAYS % WIDTH + way % 2) >> way / 4,
+            row = (i / WAYS / WIDTH + way / 2 % 2) >> way / 4;
+        assert_int_equal(pixel[i].f, clamp_index(row, ROWS) * COLUMNS + clamp_index(column, COLUMNS));
+    }
+}
+
 // Doubles image 0 in place, and then mirrors it into image 1, at every shape of image.
 static void a_dispatch_sees_what_earlier_ones_wrote(void **state) {
     Rig *rig = *state;
-    static const int shapes[][3] = {{1, 1, 1}, {300, 1, 2}, {1, 70, 3}, {67, 3, 4}};
+    static const int shapes[][3] = {{1, 1, 1},  {300, 1, 2}, {1, 70, 3},
+                                    {67, 3, 4}, {9, 9, 6},   {8, 8, IR_MAX_CHANNELS}};
     for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
         int width = shapes[shape][0], height = shapes[shape][1], channels = shapes[shape][2];
         IrValue x, y, doubled[IR_MAX_CHANNELS], mirrored[IR_MAX_CHANNELS];
@@ -358,10 +386,13 @@ static void a_dispatch_sees_what_earlier_ones_wrote(void **state) {
         for (int i = 0; i < count; i++) words[i] = (float)i;
         DeviceImage *first = rig_image(rig, width, height, channels, words);
         DeviceImage *second = rig_image(rig, width, height, channels, NULL);
-        DeviceDispatch twice = {rig_compile(rig, ir_finish(&doubler, "doubler", doubled, channels)), first};
+        DeviceDispatch twice = {
+            rig_compile(rig, ir_finish(&doubler, "doubler", doubled, channels)), first, {first}};
         DeviceDispatch dispatches[] = {
-            twice, twice, {rig_compile(rig, ir_finish(&mirror, "mirror", mirrored, channels)), second}};
-        rig_run(rig, &(DeviceRun){dispatches, COUNT_OF(dispatches), .images = {first, second}});
+            twice,
+            twice,
+            {rig_compile(rig, ir_finish(&mirror, "mirror", mirrored, channels)), second, {first}}};
+        rig_run(rig, &(DeviceRun){.dispatches = dispatches, .dispatch_count = COUNT_OF(dispatches)});
         const IrWord *results = rig_read(rig, second, count);
         for (int i = 0; i < count; i++)
             assert_int_equal(results[i].f, 4 * (i + (width - 1 - 2 * (i / channels % width)) * channels));
@@ -378,7 +409,7 @@ static void a_kernel_may_have_very_many_uniforms(void **state) {
     IrBuilder builder = rig_begin_kernel(rig->module, &x, &y);
     IrValue outputs[] = {ir_uniform(&builder, IR_INT, 5), ir_uniform(&builder, IR_INT, COUNT - 1)};
     Outcome outcome = run_kernel(rig, ir_finish(&builder, "uniforms", outputs, 2),
-                                 (DeviceRun){.uniforms = uniforms, .uniform_count = COUNT});
+                                 (DeviceRun){.uniforms = uniforms, .uniform_count = COUNT}, NULL);
     assert_int_equal(outcome.pixels[0].i, 15);
     assert_int_equal(outcome.pixels[2 * PIXELS - 1].i, 3 * (COUNT - 1));
 }
@@ -391,15 +422,14 @@ static void random_programs_agree_with_the_interpreter(void **state) {
     for (size_t i = 0; i < COUNT_OF(source); i++) source[i] = (float)(i * 7 % 23) - 9;
     const IrWord uniforms[RANDOM_KERNEL_UNIFORMS] = {{.i = 3}, {.i = -2}, {.i = 0}, {.i = 10}};
     IrEnvironment environment = {.uniforms = uniforms, .images = &(IrImage){source, SIDE, SIDE, 2}};
-    DeviceRun run = {.images = {rig_image(rig, SIDE, SIDE, 2, source)},
-                     .uniforms = uniforms,
-                     .uniform_count = COUNT_OF(uniforms)};
+    DeviceImage *image = rig_image(rig, SIDE, SIDE, 2, source);
+    DeviceRun run = {.uniforms = uniforms, .uniform_count = COUNT_OF(uniforms)};
     PlanLowering lowering = {.module = rig->module, .target = rig->device->kind};
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         const IrFunction *kernel = random_kernel(rig->module, seed);
         const IrWord *pixel =
-            run_kernel(rig, seed % 2 ? plan_lower_kernel(&lowering, kernel) : kernel, run).pixels;
-        for (int i = 0; i < PIXELS; i++, pixel += IR_MAX_CHANNELS) {
+            run_kernel(rig, seed % 2 ? plan_lower_kernel(&lowering, kernel) : kernel, run, image).pixels;
+        for (int i = 0; i < PIXELS; i++, pixel += kernel->output_count) {
             IrWord exact[IR_MAX_CHANNELS];
             ir_interpret(kernel, &environment, (IrWord[]){{.i = i % WIDTH}, {.i = i / WIDTH}}, exact);
             if (pixel[0].i != exact[0].i || pixel[1].f != exact[1].f || pixel[2].i != exact[2].i ||
@@ -444,6 +474,7 @@ int main(void) {
         cmocka_unit_test(each_call_has_its_own_fuel_and_idle_lanes_burn_none),
         cmocka_unit_test(running_out_of_fuel_is_a_fault_at_its_site),
         cmocka_unit_test(indices_out_of_range_mean_the_nearest_element),
+        cmocka_unit_test(a_kernel_reads_its_neighbours_and_a_coarser_image),
         cmocka_unit_test(a_dispatch_sees_what_earlier_ones_wrote),
         cmocka_unit_test(a_kernel_may_have_very_many_uniforms),
         cmocka_unit_test(random_programs_agree_with_the_interpreter),

@@ -124,13 +124,13 @@ static DeviceRun repeat(Rig *rig, const IrFunction *function, int side, size_t c
     DeviceImage *image = rig_image(rig, side, side, 1, ARENA_NEW(&rig->arena, float, side *side));
     DeviceDispatch *dispatches = ARENA_NEW(&rig->arena, DeviceDispatch, count);
     const DeviceKernel *kernel = rig_compile(rig, function);
-    for (size_t i = 0; i < count; i++) dispatches[i] = (DeviceDispatch){kernel, image};
+    for (size_t i = 0; i < count; i++) dispatches[i] = (DeviceDispatch){kernel, image, {image}};
     spy.submissions = 0;
-    return (DeviceRun){dispatches, count, {image}, &one, 1};
+    return (DeviceRun){dispatches, count, &one, 1};
 }
 
 static void assert_counted(Rig *rig, const DeviceRun *run, int side, float count) {
-    const IrWord *words = rig_read(rig, run->images[0], (size_t)side * side);
+    const IrWord *words = rig_read(rig, run->dispatches->output, (size_t)side * side);
     for (int i = 0; i < side * side; i++) assert_true(words[i].f == (i % side ? count : 2 * count));
 }
 
@@ -174,7 +174,7 @@ static void a_fault_stops_the_run_and_spares_the_next(void **state) {
     assert_true(spy.total_tiles < TILES);
     run = repeat(rig, spinner(rig, 10, 4096, site), 9, 1);
     assert_int_equal(rig_run(rig, &run).fault, 0);
-    assert_int_equal(rig_read(rig, run.images[0], 81)[0].i, 10);
+    assert_int_equal(rig_read(rig, run.dispatches->output, 81)[0].i, 10);
 }
 
 static void a_driver_that_cuts_loops_short_is_found_out(void **state) {
@@ -183,7 +183,7 @@ static void a_driver_that_cuts_loops_short_is_found_out(void **state) {
     DeviceReport report;
     IsomarchError error;
     if (rig->device->backend->run(rig->device, &run, &report, &error))
-        assert_int_equal(rig_read(rig, run.images[0], 1)[0].i, 100000);
+        assert_int_equal(rig_read(rig, run.dispatches->output, 1)[0].i, 100000);
     else
         assert_says(&error, "65,535 rounds");
 }
@@ -215,7 +215,8 @@ static void assert_loss_is_final(Rig *rig, int countdown) {
     IsomarchError error;
     assert_false(rig->device->backend->run(rig->device, &run, &report, &error));
     assert_says(&error, "error: the GPU was lost while running a kernel");
-    assert_false(rig->device->backend->read_image(rig->device, run.images[0], (float[81]){0}, &error));
+    assert_false(
+        rig->device->backend->read_image(rig->device, run.dispatches->output, (float[81]){0}, &error));
     assert_says(&error, "the GPU was lost earlier");
 }
 
@@ -229,7 +230,7 @@ static bool draw(Device *device, const IrFunction *function, float *pixel, Isoma
     if (!backend->create_kernels(device, (const IrFunction *[]){function, function}, 2, kernels, error))
         return false;
     DeviceImage *image = backend->create_image(device, 1, 1, 1, error);
-    DeviceRun run = {&(DeviceDispatch){kernels[1], image}, 1, {image}, &(IrWord){.f = 1}, 1};
+    DeviceRun run = {&(DeviceDispatch){kernels[1], image, {image}}, 1, &(IrWord){.f = 1}, 1};
     bool done = image && backend->write_image(device, image, &(float){5}, error) &&
                 backend->run(device, &run, &(DeviceReport){0}, error) &&
                 backend->read_image(device, image, pixel, error);

@@ -33,8 +33,9 @@ static const char WRAPPER[] =
     "int starting_fuel() { return fault == 0 ? 1 << 20 : 0; }\n"
     "void note_fuel(int fuel, int site) { if (fuel < 0 && fault == 0) fault = site; }\n";
 
-static const char MAIN[] = "out uvec4 bits;\n"
-                           "void main() { bits = run_kernel(int(gl_FragCoord.x), int(gl_FragCoord.y)); }\n";
+static const char MAIN[] =
+    "out uvec4 bits;\n"
+    "void main() { bits = run_kernel(int(gl_FragCoord.x), int(gl_FragCoord.y))[0]; }\n";
 
 static int open_module(void **state) {
     *state = rig_create();

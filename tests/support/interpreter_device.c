@@ -65,11 +65,12 @@ static void dispatch(const IrFunction *kernel, IrEnvironment *environment, Devic
 static bool run_dispatches(Device *device, const DeviceRun *run, DeviceReport *report, IsomarchError *error) {
     (void)device, (void)error;
     IrImage images[IR_MAX_IMAGES] = {0};
-    for (int i = 0; i < IR_MAX_IMAGES; i++)
-        if (run->images[i]) images[i] = run->images[i]->view;
     IrEnvironment environment = {.uniforms = run->uniforms, .images = images};
-    for (size_t i = 0; i < run->dispatch_count; i++)
-        dispatch(run->dispatches[i].kernel->function, &environment, run->dispatches[i].output);
+    for (const DeviceDispatch *next = run->dispatches; next < run->dispatches + run->dispatch_count; next++) {
+        for (int i = 0; i < IR_MAX_IMAGES; i++)
+            if (next->images[i]) images[i] = next->images[i]->view;
+        dispatch(next->kernel->function, &environment, next->output);
+    }
     *report = (DeviceReport){.fault = environment.fault};
     return true;
 }

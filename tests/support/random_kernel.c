@@ -4,7 +4,7 @@
 
 #include "support/rig.h"
 
-enum { STATEMENTS = 40, NESTED_STATEMENTS = 6, DEEPEST = 3, CARRIES = 3, LARGEST_FLOAT = 1000 };
+enum { OUTPUTS = 4, STATEMENTS = 40, NESTED_STATEMENTS = 6, DEEPEST = 3, CARRIES = 3, LARGEST_FLOAT = 1000 };
 
 typedef struct Generator {
     IrBuilder builder;
@@ -103,10 +103,10 @@ static void add_loop(Generator *generator, int depth) {
 }
 
 static void add_call(Generator *generator) {
-    IrValue arguments[2], outputs[IR_MAX_CHANNELS];
+    IrValue arguments[2], outputs[OUTPUTS];
     for (int i = 0; i < 2; i++) arguments[i] = pick(generator, IR_INT);
     ir_call(&generator->builder, (uint32_t)generator->callee, arguments, outputs);
-    for (int i = 0; i < IR_MAX_CHANNELS; i++) offer(generator, outputs[i]);
+    for (int i = 0; i < OUTPUTS; i++) offer(generator, outputs[i]);
 }
 
 static IrValue load(Generator *generator) {
@@ -170,9 +170,9 @@ static const IrFunction *random_function(IrModule *module, uint32_t *random, int
     generator.builder.site = rig_new_site(module);
     offer_leaves(&generator, x, y);
     add_statements(&generator, statements, 0);
-    IrValue outputs[IR_MAX_CHANNELS] = {digest(&generator)};
-    for (int i = 1; i < IR_MAX_CHANNELS; i++) outputs[i] = pick(&generator, i % 2 ? IR_FLOAT : IR_INT);
-    return ir_finish(&generator.builder, "random", outputs, IR_MAX_CHANNELS);
+    IrValue outputs[OUTPUTS] = {digest(&generator)};
+    for (int i = 1; i < OUTPUTS; i++) outputs[i] = pick(&generator, i % 2 ? IR_FLOAT : IR_INT);
+    return ir_finish(&generator.builder, "random", outputs, OUTPUTS);
 }
 
 const IrFunction *random_kernel(IrModule *module, uint32_t seed) {

@@ -45,7 +45,7 @@ static void destroy_kernel(Device *device, DeviceKernel *kernel) {
 static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *error) {
     size_t line = CACHE_LINE / sizeof(IrWord), rows = (size_t)packet_height(cpu_of(device));
     // An odd number of lines keeps the rows of a packet in different cache sets.
-    size_t stride = (divide_up((size_t)width, line) | 1) * line,
+    size_t stride = (divide_up((size_t)width + JIT_MARGIN, line) | 1) * line,
            plane = stride * divide_up((size_t)height, rows) * rows;
     DeviceImage *image = malloc(sizeof *image);
     IrWord *words = image && plane <= INT32_MAX
@@ -67,6 +67,14 @@ static void destroy_image(Device *device, DeviceImage *image) {
     free(image);
 }
 
+static void fill_margin(const DeviceImage *image, size_t y) {
+    for (int channel = 0; channel < image->channels; channel++) {
+        IrWord *last =
+            image->layout.planes[channel] + y * (size_t)image->layout.stride + image->layout.width - 1;
+        for (int x = 1; x <= JIT_MARGIN; x++) last[x] = *last;
+    }
+}
+
 typedef struct Transfer {
     const DeviceImage *image;
     IrWord *pixels;
@@ -85,6 +93,7 @@ static void transfer_row(void *context, size_t y) {
         else
             for (size_t x = 0; x < width; x++) mixed[x * channels] = planar[x];
     }
+    if (transfer->to_image) fill_margin(transfer->image, y);
 }
 
 static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *error) {
@@ -125,6 +134,7 @@ static void restore_subnormals(unsigned state) {
 typedef struct Launch {
     JitContext context;
     JitKernel *kernel;
+    const DeviceImage *output;
     size_t strips_across;
     int packet_height;
 } Launch;
@@ -139,20 +149,24 @@ static void run_strip(void *context, size_t index) {
          x += JIT_PACKET_WIDTH)
         launch->kernel(&launch->context, x, y);
     restore_subnormals(state);
+    for (int row = 0; left + STRIP_WIDTH >= launch->context.output.width && row < launch->packet_height;
+         row++)
+        fill_margin(launch->output, (size_t)y + (size_t)row);
 }
 
 static bool run(Device *device, const DeviceRun *work, DeviceReport *report, IsomarchError *error) {
     (void)error;
     double start = clock_milliseconds();
     Launch launch = {.context.uniforms = work->uniforms, .packet_height = packet_height(cpu_of(device))};
-    for (int i = 0; i < IR_MAX_IMAGES; i++)
-        if (work->images[i]) launch.context.images[i] = work->images[i]->layout;
     for (size_t i = 0; i < work->dispatch_count; i++) {
         const DeviceDispatch *dispatch = &work->dispatches[i];
         const JitImage *output = &dispatch->output->layout;
+        for (int image = 0; image < IR_MAX_IMAGES; image++)
+            if (dispatch->images[image]) launch.context.images[image] = dispatch->images[image]->layout;
         launch.context.output = *output;
         launch.context.callees = dispatch->kernel->callees;
         launch.kernel = dispatch->kernel->entry;
+        launch.output = dispatch->output;
         launch.strips_across = divide_up((size_t)output->width, STRIP_WIDTH);
         pool_run(cpu_of(device)->pool, run_strip, &launch,
                  launch.strips_across * divide_up((size_t)output->height, (size_t)launch.packet_height));

@@ -15,6 +15,7 @@ typedef struct Grid {
 typedef struct Slice {
     VulkanKernel *kernel;
     const VulkanImage *output;
+    DeviceImage *const *images;
     Grid grid;
     uint32_t first_row, rows;
 } Slice;
@@ -94,6 +95,7 @@ static void choose_slices(const DeviceRun *run, Position *position, Submission *
         const DeviceDispatch *dispatch = &run->dispatches[position->dispatch];
         Slice slice = {.kernel = (VulkanKernel *)dispatch->kernel, // its pace is no part of what it computes
                        .output = (const VulkanImage *)dispatch->output,
+                       .images = dispatch->images,
                        .first_row = position->row};
         assert(slice.kernel->channels == (uint32_t)slice.output->channels);
         assert(slice.kernel->uniform_count <= run->uniform_count);
@@ -121,14 +123,13 @@ static void record_start(const VulkanDevice *device, const DeviceRun *run) {
     vulkan_commands_barrier(&device->commands);
 }
 
-static void write_descriptors(const VulkanDevice *device, const DeviceRun *run, const Slice *slice,
-                              VkDescriptorSet set) {
+static void write_descriptors(const VulkanDevice *device, const Slice *slice, VkDescriptorSet set) {
     VkBuffer buffers[VULKAN_BINDING_COUNT] = {[VULKAN_BINDING_TABLES] = slice->kernel->tables.handle,
                                               [VULKAN_BINDING_STATUS] = device->status.handle,
                                               [VULKAN_BINDING_OUTPUT] = slice->output->buffer.handle};
     for (int i = 0; i < IR_MAX_IMAGES; i++)
-        if (run->images[i])
-            buffers[VULKAN_BINDING_IMAGES + i] = ((VulkanImage *)run->images[i])->buffer.handle;
+        if (slice->images[i])
+            buffers[VULKAN_BINDING_IMAGES + i] = ((VulkanImage *)slice->images[i])->buffer.handle;
     // The uniforms also go wherever nothing else does, so that no binding names a buffer since destroyed.
     VkDescriptorBufferInfo infos[VULKAN_BINDING_COUNT];
     VkWriteDescriptorSet writes[VULKAN_BINDING_COUNT];
@@ -147,7 +148,7 @@ static void write_descriptors(const VulkanDevice *device, const DeviceRun *run, 
     device->context.api.UpdateDescriptorSets(device->context.logical, VULKAN_BINDING_COUNT, writes, 0, NULL);
 }
 
-static VulkanPushConstants push_constants_of(const DeviceRun *run, const Slice *slice) {
+static VulkanPushConstants push_constants_of(const Slice *slice) {
     VulkanPushConstants constants = {.width = slice->output->width,
                                      .height = slice->output->height,
                                      .width_shift = slice->grid.width_shift,
@@ -155,7 +156,7 @@ static VulkanPushConstants push_constants_of(const DeviceRun *run, const Slice *
                                      .row_stride = pace_row_stride(slice->grid.rows),
                                      .row_count = slice->grid.rows};
     for (int i = 0; i < IR_MAX_IMAGES; i++) {
-        const VulkanImage *image = (const VulkanImage *)run->images[i];
+        const VulkanImage *image = (const VulkanImage *)slice->images[i];
         if (!image) continue;
         constants.shapes[i][0] = image->width;
         constants.shapes[i][1] = image->height;
@@ -164,12 +165,11 @@ static VulkanPushConstants push_constants_of(const DeviceRun *run, const Slice *
     return constants;
 }
 
-static void record_slice(const VulkanDevice *device, const DeviceRun *run, const Slice *slice,
-                         VkDescriptorSet set) {
+static void record_slice(const VulkanDevice *device, const Slice *slice, VkDescriptorSet set) {
     const VulkanApi *api = &device->context.api;
     VkCommandBuffer commands = device->commands.buffer;
-    VulkanPushConstants constants = push_constants_of(run, slice);
-    write_descriptors(device, run, slice, set);
+    VulkanPushConstants constants = push_constants_of(slice);
+    write_descriptors(device, slice, set);
     api->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, slice->kernel->pipeline);
     api->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, device->pipeline_layout, 0, 1, &set,
                                0, NULL);
@@ -179,13 +179,13 @@ static void record_slice(const VulkanDevice *device, const DeviceRun *run, const
 }
 
 // A timestamp goes before the first slice and after each, and the status is copied out at the end.
-static void record_slices(const VulkanDevice *device, const DeviceRun *run, const Submission *submission) {
+static void record_slices(const VulkanDevice *device, const Submission *submission) {
     const VulkanApi *api = &device->context.api;
     VkCommandBuffer commands = device->commands.buffer;
     api->CmdResetQueryPool(commands, device->timestamps, 0, submission->count + 1);
     api->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, device->timestamps, 0);
     for (uint32_t i = 0; i < submission->count; i++) {
-        record_slice(device, run, &submission->slices[i], device->sets[i]);
+        record_slice(device, &submission->slices[i], device->sets[i]);
         api->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, device->timestamps, i + 1);
         vulkan_commands_barrier(&device->commands);
     }
@@ -220,7 +220,7 @@ static bool run_submission(VulkanDevice *device, const DeviceRun *run, Position 
     if (position->dispatch == 0 && position->row == 0) record_start(device, run);
     Submission submission;
     choose_slices(run, position, &submission);
-    record_slices(device, run, &submission);
+    record_slices(device, &submission);
     if (!vulkan_commands_submit(&device->commands, DOING, error)) return false;
     const VulkanStatus *status = device->status_on_host.mapped;
     report->fault = status->fault;

@@ -87,17 +87,16 @@ static void declare_image(Text *text, int image) {
                 image, 3 * image, 3 * image + 1, 3 * image + 2, image);
 }
 
-// A pixel is one vector store, unless it has three channels: an array of uvec3 has gaps.
+// A pixel is stored as whole vectors where it can be. An array of uvec3 has gaps.
 static void declare_output(Text *text, uint32_t channels) {
-    const char *type = channels == 4 ? "uvec4" : channels == 2 ? "uvec2" : "uint";
+    uint32_t width = channels % 4 == 0 ? 4 : channels % 2 == 0 ? 2 : 1, stores = channels / width;
+    const char *type = width == 4 ? "uvec4" : width == 2 ? "uvec2" : "uint";
     text_format(text, "layout(binding = %d) writeonly buffer Output { %s pixels[]; };\n",
                 VULKAN_BINDING_OUTPUT, type);
-    text_format(text, "void store(int at, uvec4 bits) {\n");
-    if (channels == 3)
-        text_format(
-            text, "    pixels[3 * at] = bits.x, pixels[3 * at + 1] = bits.y, pixels[3 * at + 2] = bits.z;\n");
-    else
-        text_format(text, "    pixels[at] = %s(bits);\n", type);
+    text_format(text, "void store(int at, uvec4 bits[%u]) {\n", emit_vector_count(channels));
+    for (uint32_t i = 0, channel = 0; i < stores; i++, channel += width)
+        text_format(text, "    pixels[%u * at + %u] = bits[%u].%.*s;\n", stores, i, channel / 4, (int)width,
+                    &"xyzw"[channel % 4]);
     text_format(text, "}\n");
 }
 
