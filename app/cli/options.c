@@ -19,6 +19,22 @@ static const char *const pass_names[] = {
     [ISOMARCH_PASS_STEPS] = "steps",
     NULL,
 };
+static const char *const shading_names[] = {
+    [ISOMARCH_SHADING_DEFAULT] = "scene",
+    [ISOMARCH_SHADING_DIRECT] = "direct",
+    [ISOMARCH_SHADING_PATH] = "path",
+    [ISOMARCH_SHADING_CLAY] = "clay",
+    [ISOMARCH_SHADING_NORMALS] = "normals",
+    [ISOMARCH_SHADING_GLOW] = "glow",
+    NULL,
+};
+static const char *const projection_names[] = {
+    [ISOMARCH_PROJECTION_DEFAULT] = "scene",
+    [ISOMARCH_PROJECTION_PERSPECTIVE] = "perspective",
+    [ISOMARCH_PROJECTION_ORTHOGRAPHIC] = "orthographic",
+    [ISOMARCH_PROJECTION_PANORAMA] = "panorama",
+    NULL,
+};
 static const char *const device_names[] = {
     [ISOMARCH_DEVICE_AUTO] = "auto",
     [ISOMARCH_DEVICE_CPU] = "cpu",
@@ -37,6 +53,9 @@ static const ValueType
     definition      = {value_parse_definition, .expected = "NAME or NAME=VALUE"},
     directory       = {value_parse_texts, .expected = "a directory"},
     pass            = {value_parse_choice, "color, depth, normal or steps", .choices = pass_names},
+    amount          = {value_parse_amount, .expected = "a number, 0 or more"},
+    shading         = {value_parse_choice, "scene, direct, path, clay, normals or glow", .choices = shading_names},
+    projection      = {value_parse_choice, "scene, perspective, orthographic or panorama", .choices = projection_names},
     device          = {value_parse_choice, "auto, cpu or gpu", .choices = device_names};
 
 #define FIELD(name) offsetof(Arguments, name)
@@ -67,18 +86,32 @@ const Option options[] = {
     {OPTIONS_CAMERA, NULL, "--eye", "X,Y,Z", &point, FIELD(eye),
      "where the camera is (placed to frame the scene)"},
     {OPTIONS_CAMERA, NULL, "--target", "X,Y,Z", &point, FIELD(target),
-     "what it looks at, with +y up (the scene's centre)"},
+     "what it looks at (the scene's centre)"},
+    {OPTIONS_CAMERA, NULL, "--up", "X,Y,Z", &point, FIELD(up),
+     "which way is up (0,1,0)"},
     {OPTIONS_CAMERA, NULL, "--fov", "DEGREES", &angle, FIELD(fov),
      "the vertical field of view (45)"},
     {OPTIONS_CAMERA, NULL, "--far", "DISTANCE", &positive_number, FIELD(far),
      "where rays give up (20, or more for a distant eye)"},
+    {OPTIONS_CAMERA, NULL, "--projection", "NAME", &projection, FIELD(projection),
+     "perspective, orthographic or panorama (perspective)"},
+    {OPTIONS_CAMERA, NULL, "--aperture", "RADIUS", &amount, FIELD(aperture),
+     "of the lens, for depth of field (0)"},
+    {OPTIONS_CAMERA, NULL, "--focus", "DISTANCE", &positive_number, FIELD(focus),
+     "what is sharp (the target)"},
+    {OPTIONS_CAMERA, NULL, "--shutter", "SECONDS", &amount, FIELD(shutter),
+     "how long the picture spans, for motion blur (0)"},
 
     {OPTIONS_PICTURE, NULL, "--size", "WxH", &size, FIELD(size),
      "in pixels (1280x720)"},
     {OPTIONS_PICTURE, NULL, "--pass", "NAME", &pass, FIELD(pass),
      "color, depth, normal or steps (color)"},
+    {OPTIONS_PICTURE, NULL, "--shading", "NAME", &shading, FIELD(shading),
+     "scene, direct, path, clay, normals or glow (scene)"},
+    {OPTIONS_PICTURE, NULL, "--transparent", NULL, NULL, FIELD(transparent),
+     "alpha in place of the background, in PNG or EXR"},
     {OPTIONS_PICTURE, NULL, "--samples", "N", INTEGER(65536), FIELD(samples),
-     "rays a pixel; 1 is the pixel's centre (5; bench: 1)"},
+     "rays a pixel; 1 is its centre (5 to 128; bench: 1)"},
     {OPTIONS_PICTURE, NULL, "--steps", "N", INTEGER(65536), FIELD(steps),
      "the most steps that a ray takes (512)"},
     {OPTIONS_PICTURE, NULL, "--tolerance", "PIXELS", &positive_number, FIELD(tolerance),

@@ -18,11 +18,15 @@ typedef struct Arguments {
     SettingList settings;
     float time;
 
-    Point eye, target;
-    float fov, far;
+    Point eye, target, up;
+    float fov, far, focus;
+    int projection; // an IsomarchProjection
+    Amount aperture, shutter;
 
     Size size;
-    int pass; // an IsomarchPass
+    int pass;    // an IsomarchPass
+    int shading; // an IsomarchShading
+    bool transparent;
     int samples, steps;
     float tolerance;
     bool plain;

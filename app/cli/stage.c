@@ -93,8 +93,12 @@ static void override_camera(const Arguments *arguments, IsomarchCamera *camera) 
     if (arguments->eye.given) memcpy(camera->eye, arguments->eye.coordinates, sizeof camera->eye);
     if (arguments->target.given) memcpy(camera->target, arguments->target.coordinates, sizeof camera->target);
     if (arguments->fov > 0) camera->fov = arguments->fov;
-    // Left at zero, the reach of rays follows the eye wherever the options move it.
-    camera->far = arguments->far;
+    if (arguments->far > 0) camera->far = arguments->far;
+    if (arguments->up.given) memcpy(camera->up, arguments->up.coordinates, sizeof camera->up);
+    if (arguments->projection) camera->projection = (IsomarchProjection)arguments->projection;
+    if (arguments->aperture.given) camera->aperture = arguments->aperture.value;
+    if (arguments->focus > 0) camera->focus = arguments->focus;
+    if (arguments->shutter.given) camera->shutter = arguments->shutter.value;
 }
 
 IsomarchFrame stage_requested_frame(const Arguments *arguments) {
@@ -102,6 +106,8 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments) {
                            .height = arguments->size.height,
                            .time = arguments->time,
                            .pass = (IsomarchPass)arguments->pass,
+                           .shading = (IsomarchShading)arguments->shading,
+                           .transparent = arguments->transparent,
                            .samples = arguments->samples,
                            .steps = arguments->steps,
                            .tolerance = arguments->tolerance,
@@ -112,9 +118,11 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments) {
 
 bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
                         IsomarchError *error) {
-    if (arguments->eye.given && arguments->target.given) return true;
     IsomarchCamera camera;
-    if (!isomarch_scene_find_camera(scene, frame, &camera, error)) return false;
+    if (arguments->eye.given && arguments->target.given)
+        camera = isomarch_scene_adjust_camera(scene, frame);
+    else if (!isomarch_scene_find_camera(scene, frame, &camera, error))
+        return false;
     override_camera(arguments, &camera);
     frame->camera = camera;
     return true;

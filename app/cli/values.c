@@ -69,6 +69,14 @@ bool value_parse_float(const ValueType *type, const char *text, void *field) {
     return rounded > type->minimum && rounded < type->maximum;
 }
 
+bool value_parse_amount(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    double number;
+    if (!scan_decimal(&text, &number) || *text || number < 0) return false;
+    *(Amount *)field = (Amount){true, (float)number};
+    return true;
+}
+
 bool value_parse_choice(const ValueType *type, const char *text, void *field) {
     for (int i = 0; type->choices[i]; i++) {
         if (strcmp(text, type->choices[i]) != 0) continue;

@@ -23,6 +23,12 @@ typedef struct Point {
     float coordinates[3];
 } Point;
 
+// A number for which zero is a choice.
+typedef struct Amount {
+    bool given;
+    float value;
+} Amount;
+
 // NAME=VALUE, for a parameter of the scene.
 typedef struct Setting {
     char name[1025]; // GLSL's longest identifier, and a zero
@@ -45,6 +51,7 @@ typedef struct TextList {
 bool value_parse_text(const ValueType *type, const char *text, void *field);    // const char *
 bool value_parse_integer(const ValueType *type, const char *text, void *field); // int, within the range
 bool value_parse_float(const ValueType *type, const char *text, void *field);   // float, strictly within it
+bool value_parse_amount(const ValueType *type, const char *text, void *field);  // Amount, 0 or more
 bool value_parse_choice(const ValueType *type, const char *text, void *field);  // int
 bool value_parse_size(const ValueType *type, const char *text, void *field);    // Size
 bool value_parse_point(const ValueType *type, const char *text, void *field);   // Point

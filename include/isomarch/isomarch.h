@@ -91,8 +91,9 @@ typedef struct IsomarchSceneInfo {
     const char *entry; // the distance function, with the part of its result in use: "sdf", "map.x"
     const char *file;  // where it is defined
     int line;
-    int operations; // scalar operations in it, with calls inlined
-    bool uses_time;
+    int operations;    // scalar operations in it, with calls inlined
+    bool uses_time;    // its shape or its look does
+    bool moves_camera; // its camera function uses time
 } IsomarchSceneInfo;
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene);
@@ -177,7 +178,8 @@ typedef struct IsomarchFrame {
     IsomarchPass pass;
     IsomarchShading shading;
     bool transparent; // the colour pass gets alpha in place of the background
-    int samples;      // rays a pixel in the colour pass; default 5; 1 is the pixel's centre
+    int samples;      // rays a pixel in the colour pass; default 5, 64 with blur, 128 path traced; 1 is the
+                      // pixel's centre
     int first_sample; // above 0, refines the last picture, drawn alike with this many samples, to `samples`
     int steps;        // a ray's limit; default 512
     float tolerance;  // how near the surface is a hit, in pixels; default 0.5
@@ -191,7 +193,10 @@ int isomarch_frame_channels(const IsomarchFrame *frame);
 
 // Probes the field at the frame's time. Fails if it is NaN everywhere, or a loop in it never ends.
 bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
-// A camera that shows the scene whole, for the frame's size, field of view and time.
+// Passes the frame's camera through the scene's isomarch_camera function, if it has one, at the frame's time.
+IsomarchCamera isomarch_scene_adjust_camera(IsomarchScene *scene, const IsomarchFrame *frame);
+// The scene's own camera. Unless that sets the eye, it shows the scene whole, for the frame's size, lens and
+// time.
 bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
                                 IsomarchError *error);
 

@@ -6,5 +6,6 @@
 #include <isomarch/shapes2d.glsl>
 #include <isomarch/fields.glsl>
 #include <isomarch/space.glsl>
+#include <isomarch/look.glsl>
 #include <isomarch/noise.glsl>
 #include <isomarch/fractals.glsl>

@@ -1,22 +1,45 @@
 // The last step: each pass as a screen shows it, packed as the bytes red, green, blue and alpha.
 
-int pack_bytes(vec3 encoded) {
-    ivec3 bytes = ivec3(255.0 * clamp(encoded, 0.0, 1.0) + 0.5);
-    return bytes.r | bytes.g << 8 | bytes.b << 16 | 255 << 24;
+int pack_bytes(vec3 encoded, float alpha) {
+    ivec4 bytes = ivec4(255.0 * clamp(vec4(encoded, alpha), 0.0, 1.0) + 0.5);
+    return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
 }
+
+int pack_bytes(vec3 encoded) { return pack_bytes(encoded, 1.0); }
 
 vec3 encode_srgb(vec3 light) {
     return mix(1.055 * pow(abs(light), vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 
 // Leaves all but highlights as they are, and rolls those off towards white.
-vec3 tone_map(vec3 light) {
+vec3 roll_off(vec3 light) {
     const float KNEE = 0.8;
     vec3 excess = max(light - KNEE, 0.0);
     return min(light, KNEE) + (1.0 - KNEE) * excess / (excess + 1.0 - KNEE);
 }
 
-int kernel_show_color(ivec2 pixel) { return pack_bytes(encode_srgb(tone_map(load_result(pixel).rgb))); }
+// An S-curve that keeps middle grey. The channels leak into each other a little, so that a bright colour burns out
+// to white as it does on film.
+vec3 film_curve(vec3 light) {
+    const float GREY = 0.18, CONTRAST = 1.25;
+    vec3 response = pow(mix(light, vec3(light.r + light.g + light.b) / 3.0, 0.03) / GREY, vec3(CONTRAST));
+    return 1.0 - exp2(log2(1.0 - GREY) * response / sqrt(sqrt(0.8 + 0.2 * response)));
+}
+
+vec3 tone_map(vec3 light) {
+    const float BRIGHTEST = 1e6;
+    IsomarchLook look = current_look();
+    light = clamp(light * exp2(look.exposure), 0.0, BRIGHTEST);
+    if (look.tone_mapping == ISOMARCH_TONE_FILMIC) return film_curve(light);
+    return look.tone_mapping == ISOMARCH_TONE_SOFT ? roll_off(light) : light;
+}
+
+// The bytes are not multiplied by their alpha, as in PNG.
+int kernel_show_color(ivec2 pixel) {
+    vec4 color = load_result(pixel);
+    float alpha = chosen_transparency() ? color.a : 1.0;
+    return pack_bytes(encode_srgb(tone_map(color.rgb / max(alpha, 1e-6))), alpha);
+}
 
 // White at the eye, and black at the far limit.
 int kernel_show_depth(ivec2 pixel) { return pack_bytes(vec3(1.0 - sqrt(load_result(pixel).x / far))); }

@@ -1,42 +1,56 @@
-// The default look: clay under one warm key light and a cool sky, in linear light.
+// The last two stages of a pixel, visibility and shading, in linear light.
 
-const vec3 TO_KEY_LIGHT = normalize(vec3(0.6, 0.7, 0.4));
-const vec3 KEY_LIGHT = vec3(1.2, 1.05, 0.85);
-const vec3 SKY_LIGHT = vec3(0.24, 0.31, 0.44), GROUND_LIGHT = vec3(0.12, 0.09, 0.07);
-const vec3 HORIZON = vec3(0.60, 0.66, 0.74), ZENITH = vec3(0.16, 0.30, 0.58), NADIR = vec3(0.10, 0.13, 0.19);
-const vec3 CLAY = vec3(0.66, 0.58, 0.50);
+#include "look.glsl"
+#include "surface.glsl"
+#include "air.glsl"
+#include "bounce.glsl"
+#include "path.glsl"
 
-const float SHADOW_SHARPNESS = 16.0;
+uniform float image_height;
 
-vec3 background(vec3 direction) {
-    float height = abs(direction.y);
-    return mix(HORIZON, direction.y > 0.0 ? ZENITH : NADIR, height * (2.0 - height));
-}
-
-// Haze thickens with distance, and closes in at the far limit so that a floor has no visible edge.
-float clarity(float travelled) {
-    return exp(-0.02 * travelled / scene_scale) * (1.0 - smoothstep(0.5 * far, far, travelled));
-}
-
-// How much of each light reaches a hit, and in w how much of the sky. It does not depend on the surface's colour,
-// and changes slowly, so neighbouring pixels may share it.
+// How much of each of the first three lights reaches a hit, and in w how much of the sky. It does not depend on
+// the material, and changes slowly, so neighbouring pixels may share it.
 vec4 find_visibility(Ray ray, Hit hit, vec3 normal) {
-    vec3 point = ray_point(ray, hit.travelled);
-    float shadow = 0.0;
-    if (dot(normal, TO_KEY_LIGHT) > 0.0)
-        shadow = soft_shadow(point + hit_radius(ray, hit.travelled) * normal, TO_KEY_LIGHT, far, SHADOW_SHARPNESS);
-    return vec4(shadow, 0, 0, ambient_occlusion(point, normal, 0.15 * scene_scale));
+    return trace_visibility(ray_point(ray, hit.travelled), normal, hit_radius(ray, hit.travelled));
+}
+
+vec3 light_leaving(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
+    IsomarchLook look = current_look();
+    Surface surface = surface_at(ray, hit, normal);
+    if (look.path_traced) return trace_path(ray, surface);
+    return (local_light(surface, visibility) + bounced_light(ray, surface)) * exp(-look.step_occlusion * float(hit.steps));
+}
+
+// Light that is already multiplied by its alpha.
+vec4 shade_with_look(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
+    vec3 behind = background(ray.direction), glow = glow_along(ray, hit);
+    Air air = air_before(ray, hit, behind);
+    vec3 light = air.light;
+    if (hit.found) light += air.clarity * light_leaving(ray, hit, normal, visibility);
+    if (!chosen_transparency()) return vec4(light + glow, 1);
+    float present = presence(hit);
+    Hit miss = hit;
+    miss.found = false;
+    light = max(light - (1.0 - present) * air_before(ray, miss, behind).light, 0.0);
+    return vec4(light + glow, mix(present, 1.0, min(largest(glow), 1.0)));
+}
+
+vec4 shade_quickly(Hit hit, vec3 normal) {
+    // Squaring about undoes the screen's encoding.
+    if (chosen_shading() == SHADING_NORMALS) return hit.found ? vec4(pow(0.5 + 0.5 * normal, vec3(2)), 1) : vec4(0);
+    vec3 light = 1.0 - exp(-pow(float(hit.steps) / 32.0, 3.0) * vec3(0.25, 0.8, 2.0));
+    return vec4(light, hit.found ? 1.0 : light.b);
 }
 
 // Light, and coverage in alpha.
 vec4 shade(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
-    vec3 sky = background(ray.direction);
-    if (!hit.found) return vec4(sky, 0);
-    float direct = max(dot(normal, TO_KEY_LIGHT), 0.0) * visibility.x;
-    float highlight = pow(max(dot(normal, normalize(TO_KEY_LIGHT - ray.direction)), 0.0), 32.0);
-    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * visibility.w;
-    vec3 surface = KEY_LIGHT * direct * (CLAY + 0.3 * highlight) + CLAY * ambient;
-    return vec4(mix(sky, surface, clarity(hit.travelled)), 1);
+    if (chosen_shading() > SHADING_CLAY) return shade_quickly(hit, normal);
+    vec4 color = shade_with_look(ray, hit, normal, visibility);
+    if (!scene_sets_look()) return color;
+    vec2 pixel = vec2(ray.on_image.x, image_height - ray.on_image.y);
+    color.rgb = scene_shade(IsomarchHit(pixel, ray.origin, ray.direction, hit.found, ray_point(ray, hit.travelled), normal,
+                                        hit.travelled, hit.steps, hit.closest, visibility.x, visibility.w, color.rgb));
+    return chosen_transparency() && color.a == 0.0 ? vec4(0) : color;
 }
 
 // For look_needs, which sees whether the first parameters are used.

@@ -5,7 +5,8 @@ float scene_distance(vec3 point) { return 0.0; }
 vec4 scene_gradient(vec3 point) { return vec4(0); }
 
 // The frame's style, numbered as in isomarch.h.
-const int SHADING_DIRECT = 1, SHADING_PATH = 2, SHADING_CLAY = 3, SHADING_NORMALS = 4, SHADING_GLOW = 5;
+const int SHADING_DEFAULT = 0, SHADING_DIRECT = 1, SHADING_PATH = 2;
+const int SHADING_CLAY = 3, SHADING_NORMALS = 4, SHADING_GLOW = 5;
 const int PROJECTION_PERSPECTIVE = 1, PROJECTION_ORTHOGRAPHIC = 2, PROJECTION_PANORAMA = 3;
 int chosen_shading() { return 0; }
 int chosen_projection() { return 0; }

@@ -4,8 +4,13 @@
 #include "engine/engine.h"
 #include "plan/inputs.h"
 
-static double viewing_distance(const IsomarchCamera *camera) {
-    return vector_length(vector_subtract(vector_from(camera->eye), vector_from(camera->target)));
+#include <string.h>
+
+enum { SHARP_SAMPLES = 5, BLURRED_SAMPLES = 64, PATH_SAMPLES = 128 };
+
+static int default_samples(const IsomarchFrame *frame) {
+    if (frame->shading == ISOMARCH_SHADING_PATH) return PATH_SAMPLES;
+    return frame->camera.aperture || frame->camera.shutter ? BLURRED_SAMPLES : SHARP_SAMPLES;
 }
 
 IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
@@ -15,11 +20,22 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
     if (!complete.region.width && !complete.region.height)
         complete.region = (IsomarchRegion){0, 0, complete.width, complete.height};
     if (!complete.camera.fov) complete.camera.fov = 45;
-    if (!complete.camera.far) complete.camera.far = (float)fmax(20, 4 * viewing_distance(&frame->camera));
-    if (!complete.samples) complete.samples = 5;
+    if (!complete.camera.far)
+        complete.camera.far = (float)fmax(20, 4 * plan_viewing_distance(&frame->camera));
+    if (!vector_length(vector_from(complete.camera.up))) complete.camera.up[1] = 1;
+    if (!complete.camera.projection) complete.camera.projection = ISOMARCH_PROJECTION_PERSPECTIVE;
+    if (!complete.samples) complete.samples = default_samples(frame);
     if (complete.pass != ISOMARCH_PASS_COLOR) complete.samples = 1;
     if (!complete.steps) complete.steps = 512;
     if (!complete.tolerance) complete.tolerance = 0.5F;
+    return complete;
+}
+
+IsomarchFrame scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
+    IsomarchFrame complete = isomarch_frame_complete(frame);
+    if (frame->samples || frame->shading || frame->pass != ISOMARCH_PASS_COLOR) return complete;
+    plan_set_time(&scene->planner, &complete);
+    if (look_read_choices(&scene->planner).path_traced) complete.samples = PATH_SAMPLES;
     return complete;
 }
 
@@ -31,7 +47,28 @@ int isomarch_frame_channels(const IsomarchFrame *frame) {
 static bool within(int value, int low, int high) { return value >= low && value <= high; }
 static bool is_positive(double value) { return value > 0 && isfinite(value); }
 
-// NULL, or what is wrong with a complete frame.
+static bool is_size(double value) { return value >= 0 && isfinite(value); }
+
+// These return NULL, or what is wrong with a complete frame.
+static const char *find_style_fault(const IsomarchFrame *frame) {
+    if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_STEPS)) return "there is no such pass";
+    if (!within((int)frame->shading, ISOMARCH_SHADING_DEFAULT, ISOMARCH_SHADING_GLOW))
+        return "there is no such shading";
+    if (!within((int)frame->camera.projection, ISOMARCH_PROJECTION_PERSPECTIVE, ISOMARCH_PROJECTION_PANORAMA))
+        return "there is no such projection";
+    return NULL;
+}
+
+static const char *find_camera_fault(const IsomarchCamera *camera) {
+    if (!is_positive(plan_viewing_distance(camera)))
+        return "the eye and the target must be two different points";
+    if (!is_positive(vector_length(vector_from(camera->up)))) return "the up vector must be finite";
+    if (!(camera->fov > 0 && camera->fov < 180)) return "the field of view must be between 0 and 180 degrees";
+    if (!is_size(camera->aperture) || !is_size(camera->focus) || !is_size(camera->shutter))
+        return "the aperture, the focus and the shutter must be 0 or more";
+    return is_positive(camera->far) ? NULL : "the far distance must be above 0";
+}
+
 static const char *find_fault(const IsomarchFrame *frame) {
     const IsomarchRegion *region = &frame->region;
     if (!within(frame->width, 1, ISOMARCH_MAX_IMAGE_SIDE) ||
@@ -40,16 +77,12 @@ static const char *find_fault(const IsomarchFrame *frame) {
     if (region->x < 0 || region->y < 0 || !within(region->width, 1, frame->width - region->x) ||
         !within(region->height, 1, frame->height - region->y))
         return "the region must lie inside the picture";
-    if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_STEPS)) return "there is no such pass";
+    if (find_style_fault(frame)) return find_style_fault(frame);
     if (!within(frame->samples, 1, ISOMARCH_MAX_SAMPLES)) return "there must be from 1 to 65,536 samples";
     if (!within(frame->steps, 1, ISOMARCH_MAX_STEPS)) return "the step limit must be from 1 to 65,536";
     if (!is_positive(frame->tolerance)) return "the tolerance must be above 0";
     if (!isfinite(frame->time)) return "the time must be finite";
-    if (!is_positive(viewing_distance(&frame->camera)))
-        return "the eye and the target must be two different points";
-    if (!(frame->camera.fov > 0 && frame->camera.fov < 180))
-        return "the field of view must be between 0 and 180 degrees";
-    return is_positive(frame->camera.far) ? NULL : "the far distance must be above 0";
+    return find_camera_fault(&frame->camera);
 }
 
 bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
@@ -57,9 +90,20 @@ bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
     return !fault || error_set(error, "%s", fault);
 }
 
-bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
-    if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_STEPS))
-        return error_set(error, "there is no such pass");
+// A style is compiled into the kernels, so a new one needs new jobs.
+static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
+    LookStyle *style = &scene->planner.look.style;
+    if (style->shading == frame->shading && style->projection == frame->camera.projection &&
+        style->transparent == frame->transparent)
+        return;
+    *style = (LookStyle){frame->shading, frame->camera.projection, frame->transparent};
+    scene_forget_pictures(scene);
+}
+
+bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, IsomarchError *error) {
+    const IsomarchFrame complete = isomarch_frame_complete(given), *frame = &complete;
+    if (find_style_fault(frame)) return error_set(error, "%s", find_style_fault(frame));
+    adopt_style(scene, frame);
     return job_compile(scene_job(scene, (PlanProduct)frame->pass), PLAN_SAMPLE, error);
 }
 
@@ -68,23 +112,59 @@ static bool can_refine(const IsomarchScene *scene, const Job *job, const Isomarc
            job->width == frame->region.width && job->height == frame->region.height;
 }
 
+IsomarchCamera isomarch_scene_adjust_camera(IsomarchScene *scene, const IsomarchFrame *frame) {
+    if (!scene->planner.look.hooks[LOOK_CAMERA].whole) return frame->camera;
+    IsomarchFrame complete = isomarch_frame_complete(frame);
+    // The default reach depends on where the scene puts the eye.
+    complete.camera.far = frame->camera.far;
+    plan_set_time(&scene->planner, &complete);
+    look_adjust_camera(&scene->planner, &complete.camera);
+    return complete.camera;
+}
+
+// The part moves with the scene's camera only if that is where it came from.
+static void follow(float *part, const float *now, const float *then) {
+    if (!vector_length(vector_subtract(vector_from(part), vector_from(now))))
+        memcpy(part, then, 3 * sizeof *part);
+}
+
+// The frame at the moment that one of its samples sees.
+static IsomarchFrame instant_of(IsomarchScene *scene, const IsomarchFrame *frame, int sample) {
+    IsomarchFrame instant = *frame;
+    if (!frame->camera.shutter) return instant;
+    instant.time += (float)plan_shutter_offset(&frame->camera, sample);
+    IsomarchCamera now = isomarch_scene_adjust_camera(scene, frame),
+                   then = isomarch_scene_adjust_camera(scene, &instant);
+    follow(instant.camera.eye, now.eye, then.eye);
+    follow(instant.camera.target, now.target, then.target);
+    follow(instant.camera.up, now.up, then.up);
+    return instant;
+}
+
+static void set_up_sample(IsomarchScene *scene, const IsomarchFrame *frame, int sample) {
+    IsomarchFrame instant = instant_of(scene, frame, sample);
+    PlanView view = plan_view_of_camera(&instant);
+    plan_move_on_lens(&view, &instant.camera, sample);
+    plan_set_frame(&scene->planner, &instant, &view);
+    plan_set_time(&scene->planner, &instant);
+    plan_set_sample(&scene->planner, sample);
+}
+
 bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, double *milliseconds,
                          IsomarchError *error) {
-    IsomarchFrame frame = isomarch_frame_complete(given);
+    IsomarchFrame frame = scene_complete_frame(scene, given);
     if (!frame_validate(&frame, error)) return false;
+    adopt_style(scene, &frame);
     Job *job = scene_job(scene, (PlanProduct)frame.pass);
     if (frame.first_sample && !can_refine(scene, job, &frame))
         return error_set(error, "there is no picture with %d samples to refine", frame.first_sample);
     if (scene->drawn && scene->drawn != job) job_resize(scene->drawn, 0, 0);
     scene->drawn = NULL;
     job_resize(job, frame.region.width, frame.region.height);
-    PlanView view = plan_view_of_camera(&frame);
-    plan_set_frame(&scene->planner, &frame, &view);
-    plan_set_time(&scene->planner, &frame);
     double spent = 0;
     for (scene->drawn_samples = frame.first_sample; scene->drawn_samples < frame.samples;
          scene->drawn_samples++) {
-        plan_set_sample(&scene->planner, scene->drawn_samples);
+        set_up_sample(scene, &frame, scene->drawn_samples);
         if (!job_run(job, PLAN_SAMPLE, &spent, error)) return false;
     }
     if (milliseconds) *milliseconds = spent;

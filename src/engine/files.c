@@ -4,6 +4,7 @@
 #include "engine/engine.h"
 #include "io/image.h"
 #include "io/npy.h"
+#include "plan/inputs.h"
 
 #include <stdlib.h>
 
@@ -68,7 +69,9 @@ static bool write_bands(IsomarchScene *scene, const IsomarchFrame *frame, ImageW
 
 bool isomarch_scene_save_image(IsomarchScene *scene, const IsomarchFrame *frame, const char *path,
                                const IsomarchProgress *progress, IsomarchError *error) {
-    IsomarchFrame whole = isomarch_frame_complete(frame);
+    IsomarchFrame whole = scene_complete_frame(scene, frame);
+    plan_set_time(&scene->planner, &whole);
+    whole.transparent |= look_read_choices(&scene->planner).transparent && image_holds_alpha(path);
     if (!frame_validate(&whole, error) || !isomarch_scene_prepare(scene, &whole, error)) return false;
     ImageLayout layout = {.width = whole.width,
                           .height = whole.height,

@@ -33,7 +33,9 @@ bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, Isom
     float points[SEEDS * 3], distances[SEEDS];
     for (size_t i = 0; i < SEEDS; i++)
         vector_store(scatter((int)i, vector_from(frame->camera.target), SMALLEST, 50), &points[3 * i]);
-    if (!scene_evaluate(scene, frame, false, points, SEEDS, distances, error)) return false;
+    if (!scene_evaluate(scene, frame, false, points, SEEDS, distances, error) ||
+        !look_check(&scene->planner, &frame->camera, error))
+        return false;
     for (int i = 0; i < SEEDS; i++)
         if (!isnan(distances[i])) return true;
     const IrSite *site = &scene->planner.field.site;
@@ -163,10 +165,20 @@ static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
 
 bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
                                 IsomarchError *error) {
+    // An eye that stays NaN is one that the scene leaves to us.
+    IsomarchFrame placed = *frame;
+    vector_store((Vector){NAN, NAN, NAN}, placed.camera.eye);
+    vector_store((Vector){0}, placed.camera.target);
+    IsomarchCamera own = isomarch_scene_adjust_camera(scene, &placed);
+    if (!isnan(vector_length(vector_from(own.eye)))) {
+        *camera = own;
+        return true;
+    }
     Arena arena = {0};
     Probe *probe = ARENA_NEW(&arena, Probe, 1);
     probe->scene = scene;
     probe->frame = isomarch_frame_complete(frame);
+    if (!frame->camera.fov && own.fov) probe->frame.camera.fov = own.fov;
     Vector eye = {0}, target = {0};
     double radius;
     find_surface(probe, target, SMALLEST, LARGEST);
@@ -182,9 +194,9 @@ bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame
     } else {
         ok = find_open_place(probe, &eye, error);
     }
-    *camera = frame->camera;
-    vector_store(eye, camera->eye);
-    vector_store(target, camera->target);
+    vector_store(eye, placed.camera.eye);
+    vector_store(target, placed.camera.target);
+    *camera = isomarch_scene_adjust_camera(scene, &placed);
     arena_free(&probe->arena);
     arena_free(&arena);
     return ok;

@@ -42,10 +42,19 @@ Job *scene_job(IsomarchScene *scene, PlanProduct product) {
     return job;
 }
 
+void scene_forget_pictures(IsomarchScene *scene) {
+    for (int i = 0; i < PLAN_DISTANCES; i++) {
+        job_destroy(&scene->jobs[i]);
+        scene->jobs[i] = (Job){0};
+    }
+    scene->drawn = NULL;
+}
+
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
     const Field *field = &scene->planner.field;
     IsomarchSceneInfo info = {field->site.function, field->site.file, field->site.line,
-                              .uses_time = plan_uses_time(&scene->planner)};
+                              .uses_time = plan_uses_time(&scene->planner),
+                              .moves_camera = plan_camera_uses_time(&scene->planner)};
     for (IrValue at = 1; at < field->function->count; at++)
         info.operations += ir_is_arithmetic(field->function->instructions[at].op);
     return info;

@@ -58,6 +58,7 @@ static void read_calls(const Spirv *spirv, SpirvId caller, Function *functions, 
 
 // 0 for a function that cannot be the one.
 static int score(const Function *function, const char *name, const char *wanted) {
+    if (!strcmp(name, "isomarch_background")) return 0;
     if (!function->takes_point || (wanted && strcmp(name, wanted) != 0)) return 0;
     int total = !strcmp(name, "sdf") ? NAMED_SDF : 0;
     for (size_t i = 0; i < COUNT_OF(USUAL_NAMES); i++)

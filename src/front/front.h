@@ -28,6 +28,8 @@ const FrontUniform *front_find_uniform(const FrontProgram *program, const char *
 // Names a function of a program; 0 is none.
 typedef uint32_t FrontFunction;
 
+// The function after this one, or the first if it is 0; 0 after the last.
+FrontFunction front_next_function(const FrontProgram *program, FrontFunction function);
 FrontFunction front_find_function(const FrontProgram *program, const char *name);
 // The distance function: the one called `name`, or if that is NULL the likeliest. Its first parameter is a
 // vec3.
@@ -47,6 +49,7 @@ typedef struct FrontLinks {
     uint32_t first_slot; // of the program's uniforms
     FrontHook *hook;     // may be NULL
     void *context;
+    bool returns_parameters; // after the result come the parameters, as the function leaves them
 } FrontLinks;
 
 // The function with every call inlined, starting from freshly initialised globals. Its parameters and result

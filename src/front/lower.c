@@ -158,6 +158,13 @@ static void declare_parameters(Lowering *lowering, SpirvId function) {
     }
 }
 
+static void read_parameters(Lowering *lowering, SpirvId function, IrValue *scalars) {
+    for (SpirvWords at = spirv_definition(lowering->spirv, function); (at = next_parameter(at));) {
+        cells_load(lowering, at[2], scalars);
+        scalars += lower_size(lowering, at[2]);
+    }
+}
+
 static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
     const Spirv *spirv = lowering->spirv;
     lowering->running = cells_push(lowering, ir_bool(lowering->builder, true));
@@ -166,9 +173,11 @@ static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
     run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
     declare_parameters(lowering, function);
     uint32_t size = lower_size(lowering, function);
-    IrValue *result = ARENA_NEW(lowering->arena, IrValue, size);
+    uint32_t more = lowering->links->returns_parameters ? (uint32_t)lowering->builder->parameters.count : 0;
+    IrValue *result = ARENA_NEW(lowering->arena, IrValue, size + more);
     run_function(lowering, function, result);
-    return ir_finish(lowering->builder, spirv->entries[function].name, result, size);
+    if (more) read_parameters(lowering, function, result + size);
+    return ir_finish(lowering->builder, spirv->entries[function].name, result, size + more);
 }
 
 static const IrFunction *catch_failure(Lowering *lowering, SpirvId function) {

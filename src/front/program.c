@@ -38,6 +38,9 @@ static FrontProgram *report(Arena *arena, const Source *source, const char *log,
     bool located = rest > text && *rest == ':' && file < source->files.count;
     int line = located ? (int)strtol(rest + 1, &rest, 10) : 0;
     const char *message = reword(arena, located ? rest + strspn(rest, ": ") : text);
+    if (strstr(message, "syntax error") && strstr(source->text, "Isomarch") &&
+        !strstr(source->text, "struct Isomarch"))
+        message = arena_format(arena, "%s; the Isomarch types need #include <isomarch/look.glsl>", message);
     error_at(error, source->files.items[located ? file : 0], line, "%s",
              dialect_restore_names(arena, message));
     return NULL;
@@ -55,6 +58,10 @@ FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, I
     program->spirv.files = source.files.items;
     program->spirv.file_count = source.files.count;
     return uniforms_annotate(program, &source, error) ? program : NULL;
+}
+
+FrontFunction front_next_function(const FrontProgram *program, FrontFunction function) {
+    return spirv_next_function(&program->spirv, function);
 }
 
 FrontFunction front_find_function(const FrontProgram *program, const char *name) {

@@ -35,8 +35,8 @@ static int64_t write_bytes(exr_const_context_t context, void *user, const void *
 }
 
 static const char *channel_name(const ImageLayout *layout, int channel) {
-    static const char *const colors[] = {"R", "G", "B"};
-    if (layout->channels == 3) return colors[channel];
+    static const char *const colors[] = {"R", "G", "B", "A"};
+    if (layout->channels >= 3) return colors[channel];
     return layout->is_depth ? "Z" : "Y";
 }
 
@@ -134,6 +134,7 @@ static void release(ImageWriter *writer) {
 const ImageFormat image_format_exr = {
     .extension = ".exr",
     .pixels = IMAGE_PIXELS_FLOAT,
+    .holds_alpha = true,
     .encoder_size = sizeof(ExrEncoder),
     .begin = begin,
     .add_band = add_band,

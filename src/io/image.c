@@ -15,6 +15,8 @@ static const ImageFormat *format_of(const char *path) {
     return NULL;
 }
 
+bool image_holds_alpha(const char *path) { return format_of(path) && format_of(path)->holds_alpha; }
+
 bool image_writer_fail(ImageWriter *writer, const char *reason) {
     if (!writer->reason[0]) snprintf(writer->reason, sizeof writer->reason, "%s", reason);
     return false;
@@ -30,10 +32,14 @@ static bool begin(ImageWriter *writer, const char *path, IsomarchError *error) {
 }
 
 ImageWriter *image_writer_open(const char *path, const ImageLayout *layout, IsomarchError *error) {
-    assert(layout->width > 0 && layout->height > 0 && (layout->channels == 1 || layout->channels == 3));
+    assert(layout->width > 0 && layout->height > 0 && layout->channels != 2);
     const ImageFormat *format = format_of(path);
     if (!format) {
         error_at(error, path, 0, "the name must end in .png, .exr or .pfm");
+        return NULL;
+    }
+    if (layout->channels == 4 && !format->holds_alpha) {
+        error_at(error, path, 0, "a transparent picture needs a .png or .exr file");
         return NULL;
     }
     ImageWriter *writer = calloc(1, sizeof *writer + format->encoder_size);

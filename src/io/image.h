@@ -6,13 +6,13 @@
 
 typedef struct ImageLayout {
     int width, height;
-    int channels;  // of a float image: 3, or 1
+    int channels;  // of a float image: 1, 3, or 4 with alpha, by which the others are multiplied
     bool is_depth; // the one channel is a distance, and is named so where the format has names
 } ImageLayout;
 
 typedef enum ImagePixels {
     IMAGE_PIXELS_FLOAT, // the layout's channels, interleaved
-    IMAGE_PIXELS_RGBA8, // four sRGB bytes, of which the last is ignored
+    IMAGE_PIXELS_RGBA8, // four sRGB bytes, of which the last is ignored unless the layout has 4 channels
 } ImagePixels;
 
 typedef struct ImageWriter ImageWriter;
@@ -20,6 +20,7 @@ typedef struct ImageWriter ImageWriter;
 // Bands have a multiple of this many rows, except the last.
 enum { IMAGE_BAND_ALIGNMENT = 16 };
 
+bool image_holds_alpha(const char *path);
 // The path's extension picks the format. After success, exactly one of commit and discard must follow.
 ImageWriter *image_writer_open(const char *path, const ImageLayout *layout, IsomarchError *error);
 // What the format wants its bands to hold, and the size of one row of that.

@@ -19,6 +19,7 @@ struct ImageWriter {
 struct ImageFormat {
     const char *extension;
     ImagePixels pixels;
+    bool holds_alpha;
     size_t encoder_size;
     bool (*begin)(ImageWriter *writer);
     bool (*add_band)(ImageWriter *writer, const void *pixels, int rows);

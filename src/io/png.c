@@ -118,6 +118,7 @@ static void release(ImageWriter *writer) {
 const ImageFormat image_format_png = {
     .extension = ".png",
     .pixels = IMAGE_PIXELS_RGBA8,
+    .holds_alpha = true,
     .encoder_size = sizeof(PngEncoder),
     .begin = begin,
     .add_band = add_band,

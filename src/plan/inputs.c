@@ -18,11 +18,22 @@ static void set_renderer(Planner *planner, const char *name, const void *words, 
 #define SET(planner, name, Type, ...)                                                                        \
     set_renderer(planner, name, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
 
+double plan_viewing_distance(const IsomarchCamera *camera) {
+    return vector_length(vector_subtract(vector_from(camera->eye), vector_from(camera->target)));
+}
+
+// Looking straight along the up vector, the right is +x, or failing that +y.
+static Vector right_of(Vector up, Vector back) {
+    Vector right = vector_cross(up, back);
+    if (vector_length(right) > 1e-9 * vector_length(up)) return vector_unit(right);
+    right = fabs(back.x) < 0.9 ? (Vector){1, 0, 0} : (Vector){0, 1, 0};
+    return vector_unit(vector_subtract(right, vector_scale(back, vector_dot(right, back))));
+}
+
 PlanView plan_view_of_camera(const IsomarchFrame *frame) {
     Vector eye = vector_from(frame->camera.eye),
-           back = vector_unit(vector_subtract(eye, vector_from(frame->camera.target)));
-    // Looking straight up or down, +x is to the right.
-    Vector right = back.x || back.z ? vector_unit((Vector){back.z, 0, -back.x}) : (Vector){1, 0, 0};
+           back = vector_unit(vector_subtract(eye, vector_from(frame->camera.target))),
+           right = right_of(vector_from(frame->camera.up), back);
     Vector columns[] = {right, vector_cross(back, right), back, eye};
     PlanView view = {.camera_to_world[15] = 1, .projection[10] = -1, .projection[11] = -1};
     for (size_t i = 0; i < COUNT_OF(columns); i++) vector_store(columns[i], &view.camera_to_world[4 * i]);
@@ -32,22 +43,60 @@ PlanView plan_view_of_camera(const IsomarchFrame *frame) {
     return view;
 }
 
+// The digits of the index, mirrored about the point: van der Corput's sequence.
+static double radical_inverse(int index, int base) {
+    double inverse = 0;
+    for (double place = 1.0 / base; index; index /= base, place /= base) inverse += place * (index % base);
+    return inverse;
+}
+
+double plan_shutter_offset(const IsomarchCamera *camera, int sample) {
+    double share = radical_inverse(sample, 2);
+    return camera->shutter * (share < 0.5 ? share : share - 1);
+}
+
+// A shear that moves the eye across the lens, and leaves the plane of focus where it is.
+void plan_move_on_lens(PlanView *view, const IsomarchCamera *camera, int sample) {
+    const double golden_angle = M_PI * (3 - sqrt(5));
+    if (!camera->aperture || camera->projection == ISOMARCH_PROJECTION_PANORAMA) return;
+    float *right = view->camera_to_world, *up = right + 4, *back = right + 8, *eye = right + 12;
+    double radius = camera->aperture * sqrt(radical_inverse(sample, 3)), angle = golden_angle * sample;
+    double focus = camera->focus ? camera->focus : plan_viewing_distance(camera);
+    Vector shift = vector_add(vector_scale(vector_from(right), radius * cos(angle)),
+                              vector_scale(vector_from(up), radius * sin(angle)));
+    vector_store(vector_add(vector_from(eye), shift), eye);
+    vector_store(vector_add(vector_from(back), vector_scale(shift, 1 / focus)), back);
+}
+
+// What the picture spans in camera space.
+typedef struct Window {
+    float left, top, width, height;
+} Window;
+
+static Window window_of(const IsomarchCamera *camera, const float *projection) {
+    if (camera->projection == ISOMARCH_PROJECTION_PANORAMA)
+        return (Window){(float)-M_PI, (float)M_PI_2, (float)(2 * M_PI), (float)M_PI};
+    float depth =
+        camera->projection == ISOMARCH_PROJECTION_ORTHOGRAPHIC ? (float)plan_viewing_distance(camera) : 1;
+    float across = depth / projection[0], down = depth / projection[5];
+    return (Window){(projection[8] - 1) * across, (projection[9] + 1) * down, 2 * across, 2 * down};
+}
+
 void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView *view) {
     // From further than this, a scene is taken to be large rather than distant.
     const double ordinary_distance = 8;
-    const float *projection = view->projection;
-    float pixel_width = 2 / (projection[0] * (float)frame->width),
-          pixel_height = 2 / (projection[5] * (float)frame->height);
-    double distance =
-        vector_length(vector_subtract(vector_from(frame->camera.eye), vector_from(frame->camera.target)));
+    Window window = window_of(&frame->camera, view->projection);
+    float pixel_width = window.width / (float)frame->width,
+          pixel_height = window.height / (float)frame->height;
     set_renderer(planner, "camera_to_world", view->camera_to_world, sizeof view->camera_to_world);
-    SET(planner, "image_to_camera", float, pixel_width, -pixel_height, (projection[8] - 1) / projection[0],
-        (projection[9] + 1) / projection[5]);
+    SET(planner, "image_to_camera", float, pixel_width, -pixel_height, window.left, window.top);
+    SET(planner, "image_height", float, (float)frame->height);
     SET(planner, "region_origin", int32_t, frame->region.x, frame->region.y);
     SET(planner, "hit_size", float, frame->tolerance *pixel_height);
     SET(planner, "far", float, frame->camera.far);
     SET(planner, "step_limit", int32_t, frame->steps);
-    SET(planner, "scene_scale", float, (float)fmax(1, distance / ordinary_distance));
+    SET(planner, "scene_scale", float,
+        (float)fmax(1, plan_viewing_distance(&frame->camera) / ordinary_distance));
 }
 
 // Roberts' R2 sequence, taken outwards from the centre in both directions, so that every odd count is
@@ -90,15 +139,25 @@ void plan_set_time(Planner *planner, const IsomarchFrame *frame) {
     plan_run_preludes(&planner->lowering, planner->uniforms.items);
 }
 
-bool plan_uses_time(const Planner *planner) {
+static bool reads_clock(const Planner *planner, const IrFunction *function) {
     static const char *const CLOCKS[] = {"iTime", "iGlobalTime", "iFrame"};
-    const IrFunction *function = planner->field.function;
     for (size_t i = 0; i < COUNT_OF(CLOCKS); i++) {
         const FrontUniform *clock = front_find_uniform(planner->scene, CLOCKS[i]);
-        for (IrValue at = 1; clock && at < function->count; at++)
+        for (IrValue at = 1; function && clock && at < function->count; at++)
             if (function->instructions[at].op == IR_UNIFORM &&
                 function->instructions[at].immediate == planner->scene_slot + clock->slot)
                 return true;
     }
     return false;
+}
+
+bool plan_uses_time(const Planner *planner) {
+    bool uses = reads_clock(planner, planner->field.function);
+    for (int kind = 0; kind < LOOK_HOOK_COUNT; kind++)
+        uses |= kind != LOOK_CAMERA && reads_clock(planner, planner->look.hooks[kind].whole);
+    return uses;
+}
+
+bool plan_camera_uses_time(const Planner *planner) {
+    return reads_clock(planner, planner->look.hooks[LOOK_CAMERA].whole);
 }
