@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -26,6 +27,17 @@ char *file_read(Arena *arena, const char *path, size_t limit, size_t *size) {
     errno = failure;
     *size = text.length;
     return failure ? NULL : text.chars;
+}
+
+const char *file_folder(Arena *arena, const char *path) {
+    return dirname(arena_string(arena, path, strlen(path)));
+}
+
+bool file_is_inside(const char *path, const char *folder) {
+    char inner[PATH_MAX], outer[PATH_MAX];
+    if (!realpath(path, inner) || !realpath(folder, outer)) return false;
+    size_t length = strlen(outer);
+    return !strncmp(inner, outer, length) && (inner[length] == '/' || length == 1);
 }
 
 static bool fail(OutputFile *file, IsomarchError *error) {

@@ -10,6 +10,11 @@
 // Returns the bytes with a zero after them, or NULL with errno set: EFBIG if there are more than `limit`.
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size);
 
+// The folder that holds a file: "." if its path names none.
+const char *file_folder(Arena *arena, const char *path);
+// Whether the file exists, and is under the folder once links and ".." are followed.
+bool file_is_inside(const char *path, const char *folder);
+
 // A file being written. It has no name until it is committed, so a failure or a kill leaves nothing behind.
 typedef struct OutputFile {
     FILE *stream; // seekable

@@ -136,7 +136,7 @@ static IrValue lower_scalar(IrBuilder *builder, uint32_t function, IrValue a, Ir
                          ir_float(builder, 1));
     case GLSLstd450SmoothStep: return smoothstep(builder, a, b, c);
     case GLSLstd450Fma: return add(builder, multiply(builder, a, b), c);
-    default: return 0;
+    default: return packing_find_bit(builder, function, a);
     }
 }
 
@@ -267,7 +267,8 @@ void builtins_lower(Lowering *lowering, SpirvWords instruction) {
                  .c = count > 2 ? lower_value(lowering, instruction[7]) : absent,
                  .size = lower_size(lowering, instruction[5]),
                  .result = lower_define(lowering, instruction)};
-    if (lower_geometric(&call, function)) return;
+    if (lower_geometric(&call, function) || packing_lower(call.builder, function, call.a, call.result))
+        return;
     for (uint32_t i = 0; i < call.size; i++) {
         call.result[i] = lower_scalar(call.builder, function, call.a[i], call.b[i], call.c[i]);
         if (!call.result[i])

@@ -116,6 +116,7 @@ IrValue cells_pick(Lowering *lowering, const IrValue *options, uint32_t count, I
 
 void cells_load(Lowering *lowering, SpirvId pointer, IrValue *values) {
     Pointer from = lowering->pointers[pointer];
+    lowering->steps += (size_t)from.target_count * lower_size(lowering, pointer) / 4;
     IrValue *options = from.selector ? ARENA_NEW(lowering->arena, IrValue, from.target_count) : NULL;
     for (uint32_t i = 0, size = lower_size(lowering, pointer); i < size; i++) {
         for (uint32_t j = 0; options && j < from.target_count; j++)
@@ -128,6 +129,7 @@ void cells_load(Lowering *lowering, SpirvId pointer, IrValue *values) {
 void cells_store(Lowering *lowering, SpirvId pointer, const IrValue *values) {
     IrBuilder *builder = lowering->builder;
     Pointer to = lowering->pointers[pointer];
+    lowering->steps += (size_t)to.target_count * lower_size(lowering, pointer) / 4;
     for (uint32_t j = 0; j < to.target_count; j++) {
         IrValue chosen =
             to.selector ? ir_binary(builder, IR_IEQUAL, to.selector, ir_int(builder, (int32_t)j)) : 0;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_NESTING = 4000 };
+enum { MAX_NESTING = 2000 };
 
 typedef struct Loop {
     SpirvId merge, continue_target;
@@ -49,6 +49,11 @@ static void resume(Lowering *lowering, Cell flag) {
                 ir_binary(lowering->builder, IR_OR, running(lowering), cells_read(lowering, flag)));
 }
 
+static void descend(Lowering *lowering) {
+    if (++lowering->depth > MAX_NESTING)
+        lower_fail(lowering, "calls, branches and early exits are nested over 2,000 deep");
+}
+
 static void merge_changes(Lowering *lowering, IrValue branch, CellChanges then_side, CellChanges else_side) {
     for (size_t a = 0, b = 0; a < then_side.count || b < else_side.count;) {
         Cell then_cell = a < then_side.count ? then_side.items[a].cell : UINT32_MAX;
@@ -69,8 +74,7 @@ static void branch(IrValue condition, Action *then_action, Walk then_walk, Actio
         (word.u ? then_action : else_action)(word.u ? then_walk : else_walk);
         return;
     }
-    if (++lowering->depth > MAX_NESTING)
-        lower_fail(lowering, "branches and early exits are nested over 4,000 deep");
+    descend(lowering);
     Checkpoint checkpoint = cells_checkpoint(lowering);
     IrValue region = ir_if(builder, condition);
     then_action(then_walk);
@@ -118,6 +122,17 @@ static void lower_return(Walk walk, const IrValue *result) {
     leave(walk);
 }
 
+// Callers go on, with zero for a result, as the pixel's neighbours may need their derivatives.
+static void lower_discard(Walk walk) {
+    Lowering *lowering = walk.lowering;
+    for (Cell cell = walk.activation->first_result, i = 0; i < walk.activation->result_size; i++, cell++)
+        cells_write(lowering, cell,
+                    ir_constant(lowering->builder, ir_type(lowering->builder, cells_read(lowering, cell)),
+                                (IrWord){0}));
+    set_flag(lowering, lowering->discarded, true);
+    lower_return(walk, NULL);
+}
+
 // ---- Loops ----
 
 static void note_written(Lowering *lowering, Loop *loop, SpirvId pointer, bool globals_only, bool *seen) {
@@ -125,7 +140,8 @@ static void note_written(Lowering *lowering, Loop *loop, SpirvId pointer, bool g
     while (spirv_op(spirv_definition(spirv, pointer)) == SpvOpAccessChain)
         pointer = spirv_definition(spirv, pointer)[3];
     SpirvWords root = spirv_definition(spirv, pointer);
-    bool is_variable = spirv_pointee(spirv, root[1]) != root[1];
+    SpirvWords type = spirv_definition(spirv, root[1]);
+    bool is_variable = spirv_op(type) == SpvOpTypePointer && type[2] != SpvStorageClassUniformConstant;
     if (!is_variable || seen[pointer] || (globals_only && root > spirv->functions)) return;
     seen[pointer] = true;
     for (uint32_t i = 0; i < lower_size(lowering, pointer); i++)
@@ -155,6 +171,7 @@ static Loop describe_loop(Walk walk, SpirvWords loop_merge) {
     find_written(lowering, &loop, loop_merge, loop.merge, ARENA_NEW(&arena, bool, lowering->spirv->bound));
     arena_free(&arena);
     ARRAY_PUSH(lowering->arena, &loop.written, walk.activation->returned);
+    ARRAY_PUSH(lowering->arena, &loop.written, lowering->discarded);
     for (uint32_t i = 0; i < walk.activation->result_size; i++)
         ARRAY_PUSH(lowering->arena, &loop.written, walk.activation->first_result + i);
     return loop;
@@ -284,7 +301,7 @@ static SpirvId lower_block(Walk walk) {
     case SpvOpLoopMerge: lower_loop(walk, walk.label, at); break;
     case SpvOpSwitch: lower_switch(walk, at, merge); break;
     case SpvOpReturnValue: lower_return(walk, lower_value(lowering, at[1])); break;
-    case SpvOpKill: lower_fail(lowering, "discard has no meaning in a distance function");
+    case SpvOpKill: lower_discard(walk); break;
     default: lower_return(walk, NULL); break;
     }
     return merge;
@@ -313,7 +330,9 @@ void control_run_function(Lowering *lowering, SpirvId function, IrValue *result)
         if (spirv_op(at) == SpvOpLabel && !first_block) first_block = at[1];
         if (spirv_op(at) == SpvOpPhi) cells_declare(lowering, at[2], at[1]);
     }
+    descend(lowering);
     walk_blocks((Walk){.lowering = lowering, .activation = &activation, .label = first_block});
+    lowering->depth--;
     for (uint32_t i = 0; i < activation.result_size; i++)
         result[i] = cells_read(lowering, activation.first_result + i);
     set_flag(lowering, lowering->running, true);

@@ -1,6 +1,10 @@
 // Works on tokens, with just enough grammar to recognise a declaration:
 //
 // - A name that only newer GLSL reserves is renamed, and so is the scene's own `main`.
+// - The texture functions of older GLSL get their present names.
+// - `out` parameters become `inout`, as in browsers on Windows, so one that is not set keeps its value.
+// - A global constant that glslang cannot fold, such as an inverse, becomes a variable.
+// - A function that is declared and never defined, which crashes glslang, gets a body that lowering refuses.
 // - Shadertoy's uniforms are declared, unless the scene declares them.
 // - `float x;` in a function becomes `float x_unset, x = x_unset;`. Every variable starts as zero, but SPIR-V
 //   hoists declarations out of loops, so only an initialiser can zero it again each time round.
@@ -10,6 +14,7 @@
 #include "front/source.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define RENAMED "_isomarch_name"
@@ -18,6 +23,17 @@ static const char RESERVED[] =
     " main sample sampler buffer texture3D filter shared patch common "
     "partition active input output half fixed resource subroutine precise coherent "
     "restrict readonly writeonly volatile noperspective superp external interface ";
+static const char UNFOLDED[] =
+    " inverse transpose determinant matrixCompMult outerProduct modf packHalf2x16 unpackHalf2x16 "
+    "packUnorm2x16 unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 floatBitsToInt floatBitsToUint "
+    "intBitsToFloat uintBitsToFloat sinh cosh tanh asinh acosh atanh ";
+static const char *const OLDER_NAMES[][2] = {{"texture2D", "texture"},
+                                             {"textureCube", "texture"},
+                                             {"texture2DLod", "textureLod"},
+                                             {"textureCubeLod", "textureLod"},
+                                             {"texture2DLodEXT", "textureLod"},
+                                             {"texture2DGradEXT", "textureGrad"},
+                                             {"varying", "in"}};
 static const char NOT_TYPES[] = " return else do case break continue discard struct precision ";
 static const char QUALIFIERS[] = " const uniform in out highp mediump lowp flat varying ";
 
@@ -35,23 +51,31 @@ static const struct {
     {"iSampleRate", "float iSampleRate"},
     {"iChannelTime", "float iChannelTime[4]"},
     {"iChannelResolution", "vec3 iChannelResolution[4]"},
-    {"iChannel0", "sampler2D iChannel0"},
-    {"iChannel1", "sampler2D iChannel1"},
-    {"iChannel2", "sampler2D iChannel2"},
-    {"iChannel3", "sampler2D iChannel3"},
+    {"iChannel0", NULL},
+    {"iChannel1", NULL},
+    {"iChannel2", NULL},
+    {"iChannel3", NULL},
 };
+static const char *const SAMPLERS[] = {[FRONT_TEXTURE_FLAT] = "sampler2D",
+                                       [FRONT_TEXTURE_VOLUME] = "sampler3D",
+                                       [FRONT_TEXTURE_CUBE] = "samplerCube"};
 enum { STANDARD_COUNT = COUNT_OF(STANDARD_UNIFORMS) };
 
 typedef struct Token {
     const char *lead; // the blanks and directives before it
     const char *text;
     int length;
+    const char *replacement;            // or NULL
     const struct Token *declarator_end; // on the name of a variable with no initialiser: the token after it
 } Token;
 
 typedef struct Translator {
-    ARRAY(Token) tokens; // the last is empty
+    Arena *arena;
+    ARRAY(Token *) prototypes, definitions; // the names of functions
+    ARRAY(Token) tokens;                    // the last is empty
     bool mentioned[STANDARD_COUNT], declared[STANDARD_COUNT];
+    bool defines_older[COUNT_OF(OLDER_NAMES)];
+    Text unfolded; // names that no constant may depend on, each between spaces
 } Translator;
 
 static bool is_name(const Token *token) {
@@ -105,13 +129,51 @@ static Token *skip_dimensions(Token *token) {
     return token;
 }
 
+static void note_function(Translator *translator, Token *name) {
+    if (is(skip_group(name + 1, ")"), ";"))
+        ARRAY_PUSH(translator->arena, &translator->prototypes, name);
+    else
+        ARRAY_PUSH(translator->arena, &translator->definitions, name);
+}
+
+static void complete_prototypes(Translator *translator) {
+    Text defined = {.arena = translator->arena};
+    text_format(&defined, " ");
+    for (size_t i = 0; i < translator->definitions.count; i++)
+        text_format(&defined, "%.*s ", translator->definitions.items[i]->length,
+                    translator->definitions.items[i]->text);
+    for (size_t i = 0; i < translator->prototypes.count; i++) {
+        Token *name = translator->prototypes.items[i], *type = name - 1;
+        if (is_among(name, defined.chars) || !is_name(type)) continue;
+        text_format(&defined, "%.*s ", name->length, name->text);
+        skip_group(name + 1, ")")->replacement =
+            is(type, "void")
+                ? "{ int " DIALECT_NO_BODY " = 0; }"
+                : arena_format(translator->arena, "{ %.*s " DIALECT_NO_BODY "; return " DIALECT_NO_BODY "; }",
+                               type->length, type->text);
+    }
+}
+
+// Drops the `const` of a global declaration that depends on something unfolded.
+static bool demote(Translator *translator, Token *first) {
+    if (!is(first, "const")) return false;
+    for (const Token *token = first, *end = skip_to(first, ";{"); token < end && !first->replacement; token++)
+        if (is_among(token, translator->unfolded.chars)) first->replacement = "";
+    return first->replacement;
+}
+
 // If a declaration of variables starts here, takes note of each.
 static void scan_statement(Translator *translator, Token *token, bool global) {
+    bool demoted = global && demote(translator, token);
     while (is_among(token, QUALIFIERS)) token++;
     if (!is_name(token) || is_among(token, NOT_TYPES)) return;
     for (token = skip_dimensions(token + 1); is_name(token); token++) {
         Token *end = skip_dimensions(token + 1);
         if (global) note_standard(token, translator->declared);
+        if (global && is(end, "(")) note_function(translator, token);
+        if (demoted) text_format(&translator->unfolded, "%.*s ", token->length, token->text);
+        for (size_t i = 0; i < COUNT_OF(OLDER_NAMES); i++)
+            translator->defines_older[i] |= is(token, OLDER_NAMES[i][0]);
         if (!global && (is(end, ",") || is(end, ";"))) token->declarator_end = end;
         token = is(end, "=") ? skip_to(end, ",;") : end;
         if (!is(token, ",")) return;
@@ -137,8 +199,60 @@ static void scan(Translator *translator) {
     }
 }
 
+static void modernise(Translator *translator) {
+    int parentheses = 0;
+    for (Token *token = translator->tokens.items; token->length; token++) {
+        parentheses += is(token, "(") - is(token, ")");
+        if (parentheses && is(token, "out")) token->replacement = "inout";
+        for (size_t i = 0; i < COUNT_OF(OLDER_NAMES); i++)
+            if (is(token, OLDER_NAMES[i][0]) && !translator->defines_older[i])
+                token->replacement = OLDER_NAMES[i][1];
+    }
+}
+
+// A message about a token, placed by the `#line 1 "0"` before it.
+static const char *complain(Arena *arena, const char *text, const Token *token, const char *message) {
+    long line = 0, file = 0;
+    for (const char *at = text; at < token->text; at += strcspn(at, "\n") + 1, line++) {
+        if (strncmp(at, "#line ", strlen("#line ")) != 0) continue;
+        char *rest;
+        line = strtol(at + strlen("#line "), &rest, 10) - 2;
+        file = strtol(rest + strspn(rest, " \""), NULL, 10);
+    }
+    return arena_format(arena, "%ld:%ld: %s", file, line, message);
+}
+
+// glslang recurses once for each operator in a chain, and each bracket around it.
+static const char *check_limits(Arena *arena, const char *text, const Token *token) {
+    enum { MAX_OPERATORS = 10000, MAX_BRACKETS = 1000 };
+    int operators[MAX_BRACKETS + 1] = {0}, depth = 0;
+    for (; token->length; token++) {
+        if (strchr("([{", *token->text) && depth++ == MAX_BRACKETS)
+            return complain(arena, text, token, "this is nested too deep: the limit is 1,000 brackets");
+        if (strchr("([{,;", *token->text)) operators[depth] = 0;
+        if (strchr(")]}", *token->text) && depth) depth--;
+        if (strchr("+-*/%&|^?", *token->text) && ++operators[depth] > MAX_OPERATORS)
+            return complain(arena, text, token, "this expression is too long: the limit is 10,000 operators");
+    }
+    return NULL;
+}
+
+static void declare_standard(Text *out, const Translator *translator, const FrontTextureShape *channels) {
+    for (int i = 0; i < STANDARD_COUNT; i++) {
+        if (!translator->mentioned[i] || translator->declared[i]) continue;
+        if (STANDARD_UNIFORMS[i].declaration)
+            text_format(out, "uniform %s;\n", STANDARD_UNIFORMS[i].declaration);
+        else
+            text_format(out, "uniform %s %s;\n", SAMPLERS[channels[i + FRONT_CHANNELS - STANDARD_COUNT]],
+                        STANDARD_UNIFORMS[i].name);
+    }
+}
+
 static void write_token(Text *out, const Token *token) {
-    text_append(out, token->text, (size_t)token->length);
+    if (token->replacement)
+        text_append(out, token->replacement, strlen(token->replacement));
+    else
+        text_append(out, token->text, (size_t)token->length);
     if (is_among(token, RESERVED)) text_format(out, RENAMED);
 }
 
@@ -153,17 +267,21 @@ static void write_unset_twin(Text *out, const Token *name) {
     text_format(out, " %.*s_isomarch_unset", name->length, name->text);
 }
 
-const char *dialect_translate(Arena *arena, const char *text) {
-    Translator translator = {0};
+const char *dialect_translate(Arena *arena, const char *text,
+                              const FrontTextureShape channels[FRONT_CHANNELS], const char **log) {
+    Translator translator = {.arena = arena, .unfolded.arena = arena};
+    text_format(&translator.unfolded, UNFOLDED);
     Text out = {.arena = arena};
     // The lines before the first #line are ours: the version and an extension.
     const char *first_line = strstr(text, "#line");
     text_append(&out, text, (size_t)(first_line - text));
     tokenize(arena, &translator, first_line);
+    *log = check_limits(arena, first_line, translator.tokens.items);
+    if (*log) return NULL;
     scan(&translator);
-    for (int i = 0; i < STANDARD_COUNT; i++)
-        if (translator.mentioned[i] && !translator.declared[i])
-            text_format(&out, "uniform %s;\n", STANDARD_UNIFORMS[i].declaration);
+    modernise(&translator);
+    complete_prototypes(&translator);
+    declare_standard(&out, &translator, channels);
     for (const Token *token = translator.tokens.items, *end; token->length; token = end) {
         end = token->declarator_end ? token->declarator_end : token + 1;
         if (token->declarator_end) {

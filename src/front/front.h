@@ -7,11 +7,35 @@
 
 typedef struct FrontProgram FrontProgram;
 
+// Text that is compiled as a file of this name would be. With no name, it is ours, and has no lines to blame.
+typedef struct FrontPart {
+    const char *name, *text;
+} FrontPart;
+
+enum { FRONT_CHANNELS = 4 };
+typedef enum FrontTextureShape {
+    FRONT_TEXTURE_FLAT,
+    FRONT_TEXTURE_VOLUME,
+    FRONT_TEXTURE_CUBE
+} FrontTextureShape;
+
+typedef struct FrontInput {
+    const IsomarchSceneOptions *options;
+    const FrontPart *parts; // one after another, in place of the options' file
+    size_t part_count;
+    FrontTextureShape channels[FRONT_CHANNELS]; // of iChannel0 and the rest
+    bool is_webgl;                              // GL_ES is defined, and __VERSION__ is 300
+} FrontInput;
+
+// The options' file, or their source text. Its name is NULL on failure.
+FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
+FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, IsomarchError *error);
+// Both of those.
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
 FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
 
 typedef struct FrontUniform {
-    IsomarchParameter parameter; // with no components if it is a matrix, array or struct
+    IsomarchParameter parameter; // with no components if it is a matrix, array, struct or sampler
     bool standard;               // one of Shadertoy's
     uint32_t slot, size;         // counted from the program's first slot
 } FrontUniform;
@@ -44,12 +68,39 @@ const char *front_output_name(const FrontProgram *program, FrontFunction functio
 typedef bool FrontHook(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
                        IrValue *results);
 
+typedef enum FrontTextureAccess {
+    FRONT_TEXTURE_SAMPLE,
+    FRONT_TEXTURE_FETCH,
+    FRONT_TEXTURE_SIZE
+} FrontTextureAccess;
+
+// Any of GLSL's texture functions. What a call does not give is zero.
+typedef struct FrontTextureRead {
+    const char *sampler; // the uniform's name
+    FrontTextureShape shape;
+    FrontTextureAccess access;
+    IrValue point[3], level; // floats to sample, and otherwise ints
+    IrValue offset[3];
+    bool has_gradients; // if so, `level` is added to the one that they give
+    IrValue along_x[3], along_y[3];
+} FrontTextureRead;
+
+typedef struct FrontTextures {
+    // Gives four floats, or three ints for a size; false if the sampler is bound to nothing.
+    bool (*read)(void *context, IrBuilder *builder, const FrontTextureRead *read, IrValue *result);
+    void *context;
+} FrontTextures;
+
 typedef struct FrontLinks {
     IrModule *module;
     uint32_t first_slot; // of the program's uniforms
     FrontHook *hook;     // may be NULL
     void *context;
     bool returns_parameters; // after the result come the parameters, as the function leaves them
+    FrontTextures textures;  // may be zero
+    // It runs as a fragment shader: two first parameters give gl_FragCoord, derivatives are taken between
+    // pixels, and a last output says whether it met `discard`.
+    bool is_fragment;
 } FrontLinks;
 
 // The function with every call inlined, starting from freshly initialised globals. Its parameters and result

@@ -1,6 +1,9 @@
-// The calls into glslang's C API.
+// The calls into glslang's C API. A few hundred bytes of source can overflow its stack or fill the memory, so
+// users' text reaches it only in a child process.
 
 #include "front/glslang.h"
+
+#include "base/isolate.h"
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
@@ -37,7 +40,7 @@ static glslang_input_t scene_input(const char *text) {
 
 static const char *keep(Arena *arena, const char *text) { return arena_string(arena, text, strlen(text)); }
 
-const char *glslang_expand_macros(Arena *arena, const char *text, const char **log) {
+static const char *expand_macros(Arena *arena, const char *text, const char **log) {
     glslang_input_t input = scene_input(text);
     glslang_shader_t *shader = create_shader(&input);
     bool ok = glslang_shader_preprocess(shader, &input);
@@ -82,9 +85,61 @@ static const uint32_t *compile(Arena *arena, const Job *job, size_t *word_count,
     return words;
 }
 
-const uint32_t *glslang_compile_scene(Arena *arena, const char *text, size_t *word_count, const char **log) {
+// A child's answer is a word that says whether it succeeded, and then its product or its log.
+static void answer(Text *output, const void *product, size_t size, const char *log) {
+    text_append(output, (const char *)&(uint32_t){product != NULL}, sizeof(uint32_t));
+    text_append(output, product ? product : log, product ? size : strlen(log));
+}
+
+static void expand_in_child(const void *text, Text *output) {
+    const char *log, *expanded = expand_macros(output->arena, text, &log);
+    answer(output, expanded, expanded ? strlen(expanded) : 0, log);
+}
+
+static void compile_in_child(const void *text, Text *output) {
     Job job = {scene_input(text), GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS, true};
-    return compile(arena, &job, word_count, log);
+    const char *log;
+    size_t count = 0;
+    const uint32_t *words = compile(output->arena, &job, &count, &log);
+    answer(output, words, count * sizeof *words, log);
+}
+
+// Held for reading while glslang runs in this process, so that no child is born with one of its locks taken.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+static pthread_rwlock_t in_use = PTHREAD_RWLOCK_INITIALIZER;
+
+static const void *ask_child(Arena *arena, IsolatedTask *task, const char *text, IsolateLimits limits,
+                             size_t *size, const char **log) {
+    Text output = {.arena = arena};
+    pthread_rwlock_wrlock(&in_use);
+    expand_macros(arena, "#version 450\n", log); // builds the tables of built-ins once, for every child
+    IsolateOutcome outcome = isolate_run(task, text, limits, &output);
+    pthread_rwlock_unlock(&in_use);
+    if (outcome == ISOLATE_DONE) {
+        *log = output.chars + sizeof(uint32_t);
+        *size = output.length - sizeof(uint32_t);
+        return memcmp(output.chars, &(uint32_t){0}, sizeof(uint32_t)) != 0 ? *log : NULL;
+    }
+    *log = outcome == ISOLATE_NOT_STARTED ? "cannot start a process to compile it in"
+           : outcome == ISOLATE_CRASHED   ? "the GLSL compiler crashed on it, as it does on very deep nesting"
+                                          : arena_format(arena, "%s: the limits are %d MB and %d seconds",
+                                                       task == expand_in_child ? "its macros expand too far"
+                                                                                 : "it is too large to compile",
+                                                         limits.megabytes, limits.seconds);
+    return NULL;
+}
+
+const char *glslang_expand_macros(Arena *arena, const char *text, const char **log) {
+    return ask_child(arena, expand_in_child, text, (IsolateLimits){.megabytes = 256, .seconds = 3},
+                     &(size_t){0}, log);
+}
+
+const uint32_t *glslang_compile_scene(Arena *arena, const char *text, size_t *word_count, const char **log) {
+    size_t size = 0;
+    const uint32_t *words = ask_child(arena, compile_in_child, text,
+                                      (IsolateLimits){.megabytes = 1024, .seconds = 10}, &size, log);
+    *word_count = size / sizeof *words;
+    return words;
 }
 
 const uint32_t *front_compile_compute(Arena *arena, const char *text, size_t *word_count,
@@ -95,7 +150,9 @@ const uint32_t *front_compile_compute(Arena *arena, const char *text, size_t *wo
     job.input.client_version = GLSLANG_TARGET_VULKAN_1_0;
     job.input.messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT;
     const char *log;
+    pthread_rwlock_rdlock(&in_use);
     const uint32_t *words = compile(arena, &job, word_count, &log);
+    pthread_rwlock_unlock(&in_use);
     if (!words)
         error_set(error, "a generated shader does not compile, which is a fault in isomarch:\n%s", log);
     return words;

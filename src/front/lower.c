@@ -2,9 +2,11 @@
 
 #include "front/lower.h"
 
+#include "front/dialect.h"
+
 #include <string.h>
 
-enum { MAX_INSTRUCTIONS = 4 << 20, MAX_STEPS = 16 << 20 };
+enum { MAX_INSTRUCTIONS = 2000000, MAX_STEPS = 16 << 20 };
 
 _Noreturn void lower_fail(Lowering *lowering, const char *message) {
     error_at(lowering->error, lowering->site.file, lowering->site.line, "%s", message);
@@ -105,31 +107,33 @@ static void lower_call(Lowering *lowering, SpirvWords call) {
 
 static void declare_variable(Lowering *lowering, SpirvWords variable) {
     SpirvId type = spirv_pointee(lowering->spirv, variable[1]);
+    const char *name = lowering->spirv->entries[variable[2]].name;
+    if (name && !strcmp(name, DIALECT_NO_BODY))
+        lower_fail(lowering, arena_format(lowering->arena, "'%s' is called, but has no definition",
+                                          lowering->site.function));
     Cell first = cells_declare(lowering, variable[2], type);
+    if (variable[2] == lowering->spirv->fragment_coordinate && *lowering->fragment_coordinate)
+        cells_store(lowering, variable[2], lowering->fragment_coordinate);
     if (variable[3] != SpvStorageClassUniformConstant) {
         if (spirv_length(variable) > 4)
             cells_store(lowering, variable[2], lower_value(lowering, variable[4]));
         return;
     }
-    uint32_t slot = lowering->links->first_slot + lowering->program->slots[variable[2]];
+    uint32_t slot = lowering->program->slots[variable[2]];
+    if (spirv_op(spirv_definition(lowering->spirv, type)) == SpvOpTypeSampledImage) {
+        cells_write(lowering, first, ir_int(lowering->builder, (int32_t)slot));
+        return;
+    }
+    slot += lowering->links->first_slot;
     for (uint32_t i = 0; i < spirv_size(lowering->spirv, type); i++)
         cells_write(lowering, first + i,
                     ir_uniform(lowering->builder, spirv_scalar_type(lowering->spirv, type, i), slot + i));
 }
 
-static _Noreturn void refuse(Lowering *lowering, SpvOp op) {
-    if (op >= SpvOpSampledImage && op <= SpvOpImageQuerySamples)
-        lower_fail(lowering, "textures are not supported");
-    if (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse)
-        lower_fail(lowering, "dFdx, dFdy and fwidth have no meaning in a distance function");
-    lower_fail(lowering,
-               arena_format(lowering->arena, "this operation is not supported (SPIR-V opcode %d)", op));
-}
-
 void lower_instruction(Lowering *lowering, SpirvWords instruction) {
     if (++lowering->steps > MAX_STEPS || lowering->builder->instructions.count > MAX_INSTRUCTIONS)
         lower_fail(lowering,
-                   "the function is too large once its calls are inlined: the limit is 4 million operations");
+                   "the function is too large once its calls are inlined: the limit is 2 million operations");
     switch (spirv_op(instruction)) {
     case SpvOpNoLine: break;
     case SpvOpLine: move_to_line(lowering, instruction); break;
@@ -142,7 +146,10 @@ void lower_instruction(Lowering *lowering, SpirvWords instruction) {
     case SpvOpFunctionCall: lower_call(lowering, instruction); break;
     case SpvOpExtInst: builtins_lower(lowering, instruction); break;
     default:
-        if (!operations_lower(lowering, instruction)) refuse(lowering, spirv_op(instruction));
+        if (operations_lower(lowering, instruction) || textures_lower(lowering, instruction)) break;
+        lower_fail(lowering,
+                   arena_format(lowering->arena, "this operation is not supported (SPIR-V opcode %d)",
+                                spirv_op(instruction)));
     }
 }
 
@@ -165,18 +172,27 @@ static void read_parameters(Lowering *lowering, SpirvId function, IrValue *scala
     }
 }
 
+static void declare_fragment_coordinate(Lowering *lowering) {
+    for (int i = 0; i < 2; i++) lowering->fragment_coordinate[i] = ir_parameter(lowering->builder, IR_FLOAT);
+    lowering->fragment_coordinate[2] = ir_float(lowering->builder, 0.5F);
+    lowering->fragment_coordinate[3] = ir_float(lowering->builder, 1);
+}
+
 static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
     const Spirv *spirv = lowering->spirv;
     lowering->running = cells_push(lowering, ir_bool(lowering->builder, true));
+    lowering->discarded = cells_push(lowering, ir_bool(lowering->builder, false));
+    if (lowering->links->is_fragment) declare_fragment_coordinate(lowering);
     for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
         if (spirv_op(at) == SpvOpVariable) declare_variable(lowering, at);
     run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
     declare_parameters(lowering, function);
     uint32_t size = lower_size(lowering, function);
     uint32_t more = lowering->links->returns_parameters ? (uint32_t)lowering->builder->parameters.count : 0;
-    IrValue *result = ARENA_NEW(lowering->arena, IrValue, size + more);
+    IrValue *result = ARENA_NEW(lowering->arena, IrValue, size + more + 1);
     run_function(lowering, function, result);
     if (more) read_parameters(lowering, function, result + size);
+    if (lowering->links->is_fragment) result[size + more++] = cells_read(lowering, lowering->discarded);
     return ir_finish(lowering->builder, spirv->entries[function].name, result, size + more);
 }
 

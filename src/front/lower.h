@@ -35,6 +35,9 @@ typedef struct Lowering {
     ARRAY(CellWrite) journal; // what each write replaced, so that a branch can be undone
     Cell running;             // false on paths that have left by break, continue or return
 
+    Cell discarded;
+    IrValue fragment_coordinate[4]; // zeros outside a fragment shader
+
     IrSite site;
     size_t steps;
     int depth;
@@ -81,6 +84,14 @@ void control_run_function(Lowering *lowering, SpirvId function, IrValue *result)
 // operations.c: false if the instruction is not one that it knows.
 bool operations_lower(Lowering *lowering, SpirvWords instruction);
 IrValue operations_dot(IrBuilder *builder, const IrValue *a, const IrValue *b, uint32_t count);
+
+// packing.c: each returns false or 0 for a function or an op that is not its own.
+bool packing_lower(IrBuilder *builder, uint32_t function, const IrValue *argument, IrValue *result);
+IrValue packing_find_bit(IrBuilder *builder, uint32_t function, IrValue a);
+IrValue packing_move_bits(IrBuilder *builder, SpvOp op, const IrValue operands[4]);
+
+// textures.c: false if the instruction is not one that it knows.
+bool textures_lower(Lowering *lowering, SpirvWords instruction);
 
 // builtins.c: the GLSL.std.450 set.
 void builtins_lower(Lowering *lowering, SpirvWords instruction);

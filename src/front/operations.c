@@ -68,7 +68,8 @@ static IrValue float_modulo(IrBuilder *builder, IrValue a, IrValue b) {
 }
 
 // One component of the result, or 0 if the op does not work component by component.
-static IrValue lower_scalar(IrBuilder *builder, SpvOp op, IrType type, IrValue a, IrValue b, IrValue c) {
+static IrValue lower_scalar(IrBuilder *builder, SpvOp op, IrType type, const IrValue operands[4]) {
+    IrValue a = operands[0], b = operands[1], c = operands[2];
     if (op < COUNT_OF(DIRECT) && DIRECT[op].op) {
         bool swapped = DIRECT[op].form & SWAPPED;
         IrValue value = ir_apply(builder, DIRECT[op].op, swapped ? b : a, swapped ? a : b, c);
@@ -91,23 +92,23 @@ static IrValue lower_scalar(IrBuilder *builder, SpvOp op, IrType type, IrValue a
     case SpvOpIsNan: return ir_unary(builder, IR_NOT, ir_binary(builder, IR_EQUAL, a, a));
     case SpvOpIsInf:
         return ir_binary(builder, IR_EQUAL, ir_unary(builder, IR_ABS, a), ir_float(builder, INFINITY));
-    default: return 0;
+    default: return packing_move_bits(builder, op, operands);
     }
 }
 
 // A scalar operand serves every component.
 static bool lower_componentwise(Lowering *lowering, SpirvWords instruction) {
     SpvOp op = spirv_op(instruction);
-    if (op < SpvOpCopyObject || op > SpvOpNot || (op > SpvOpCopyObject && op < SpvOpConvertFToU))
+    if (op < SpvOpCopyObject || op > SpvOpBitCount || (op > SpvOpCopyObject && op < SpvOpConvertFToU))
         return false;
     IrValue *result = lower_define(lowering, instruction);
     for (uint32_t i = 0; i < lower_size(lowering, instruction[2]); i++) {
-        IrValue operands[3] = {0};
-        for (uint32_t j = 0; j < 3 && 3 + j < spirv_length(instruction); j++)
+        IrValue operands[4] = {0};
+        for (uint32_t j = 0; j < COUNT_OF(operands) && 3 + j < spirv_length(instruction); j++)
             operands[j] =
                 lower_value(lowering, instruction[3 + j])[i % lower_size(lowering, instruction[3 + j])];
         IrType type = spirv_scalar_type(lowering->spirv, instruction[1], i);
-        result[i] = lower_scalar(lowering->builder, op, type, operands[0], operands[1], operands[2]);
+        result[i] = lower_scalar(lowering->builder, op, type, operands);
         if (!result[i]) return false;
     }
     return true;

@@ -18,6 +18,8 @@ FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count) {
 
 // glslang writes "'token' : reason", where the token may be empty.
 static const char *reword(Arena *arena, const char *message) {
+    if (!strncmp(message, "Linking", strlen("Linking")) && strchr(message, ':'))
+        return strchr(message, ':') + 2;
     const char *reason = *message == '\'' ? strstr(message, "' : ") : NULL;
     if (!reason) return message;
     int token_length = (int)(reason + 1 - message);
@@ -32,32 +34,41 @@ static FrontProgram *report(Arena *arena, const Source *source, const char *log,
     const char *start = strstr(log, "ERROR: ");
     start = start ? start + strlen("ERROR: ") : log;
     size_t length = strcspn(start, "\n");
+    // The linker names the function at fault on the next line.
+    if (!strncmp(start + length, "\n    ", 5)) length += 1 + strcspn(start + length + 1, "\n");
     while (length && start[length - 1] == ' ') length--;
     char *text = arena_string(arena, start, length), *rest;
     size_t file = strtoul(text, &rest, 10);
-    bool located = rest > text && *rest == ':' && file < source->files.count;
-    int line = located ? (int)strtol(rest + 1, &rest, 10) : 0;
-    const char *message = reword(arena, located ? rest + strspn(rest, ": ") : text);
+    bool numbered = rest > text && *rest == ':', located = numbered && file < source->files.count;
+    int line = numbered ? (int)strtol(rest + 1, &rest, 10) : 0;
+    const char *message = reword(arena, numbered ? rest + strspn(rest, ": ") : text);
     if (strstr(message, "syntax error") && strstr(source->text, "Isomarch") &&
         !strstr(source->text, "struct Isomarch"))
         message = arena_format(arena, "%s; the Isomarch types need #include <isomarch/look.glsl>", message);
-    error_at(error, source->files.items[located ? file : 0], line, "%s",
+    error_at(error, source->files.items[located ? file : 0], located ? line : 0, "%s",
              dialect_restore_names(arena, message));
     return NULL;
 }
 
-FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
+FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, IsomarchError *error) {
     Source source;
-    if (!source_gather(arena, options, &source, error)) return NULL;
-    const char *log, *expanded = glslang_expand_macros(arena, source.text, &log);
+    if (!source_gather(arena, input, &source, error)) return NULL;
+    const char *log, *text = glslang_expand_macros(arena, source.text, &log);
+    if (text) text = dialect_translate(arena, text, input->channels, &log);
     size_t count;
-    const uint32_t *words =
-        expanded ? glslang_compile_scene(arena, dialect_translate(arena, expanded), &count, &log) : NULL;
+    const uint32_t *words = text ? glslang_compile_scene(arena, text, &count, &log) : NULL;
     if (!words) return report(arena, &source, log, error);
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;
     program->spirv.file_count = source.files.count;
     return uniforms_annotate(program, &source, error) ? program : NULL;
+}
+
+FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
+    FrontPart file = front_read(arena, options, error);
+    return file.name ? front_compile_input(
+                           arena, &(FrontInput){.options = options, .parts = &file, .part_count = 1}, error)
+                     : NULL;
 }
 
 FrontFunction front_next_function(const FrontProgram *program, FrontFunction function) {

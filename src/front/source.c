@@ -11,12 +11,20 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDE_DEPTH = 64 };
+enum { MAX_SOURCE_BYTES = 8 << 20, MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 10000 };
+#define SOURCE_IS_WEBGL "_W_GL"
+// The file number of text that is ours.
+enum { NO_FILE = 2 * MAX_INCLUDES };
+
+static const char NOT_TEXT[] = "not UTF-8 text: it is binary, or was saved as UTF-16";
 
 typedef struct Gatherer {
     Arena *arena;
     const IsomarchSceneOptions *options;
+    bool is_webgl;
+    int includes;
     Source *source;
     Text text;
     ARRAY(const char *) real_paths; // beside source->files
@@ -28,10 +36,10 @@ typedef struct Reader {
     const struct Reader *includer;
     size_t file;
     int line, depth;
-    bool in_comment, guarded;
+    bool in_comment, comment_continues, guarded;
 } Reader;
 
-static bool gather_text(Gatherer *gatherer, Reader *reader, char *text, size_t size);
+static bool gather_text(Gatherer *gatherer, Reader *reader, char *text);
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
 
@@ -41,6 +49,13 @@ static const char *after_word(const char *text, const char *word) {
     size_t length = strlen(word);
     if (strncmp(text, word, length) != 0 || source_is_word_character(text[length])) return NULL;
     return skip_blanks(text + length);
+}
+
+const char *source_find_word(const char *text, const char *from, const char *word) {
+    for (const char *at = from; (at = strstr(at, word)); at++)
+        if ((at == text || !source_is_word_character(at[-1])) && !source_is_word_character(at[strlen(word)]))
+            return at;
+    return NULL;
 }
 
 // Blanks out byte-order marks and no-break spaces, which editors and web pages leave, and unifies line ends.
@@ -62,9 +77,13 @@ static void tidy_whitespace(char *text) {
 
 // Blanks out the line's block comments, cuts off its line comment, and returns that comment or "".
 static const char *cut_comments(Reader *reader, char *line) {
+    bool continued = reader->comment_continues, continues = *line && line[strlen(line) - 1] == '\\';
+    reader->comment_continues = continued && continues;
+    if (continued) *line = '\0';
     for (char *at = line; *at; at++) {
         if (!reader->in_comment && at[0] == '/' && at[1] == '/') {
             *at = '\0';
+            reader->comment_continues = continues;
             return at + 2;
         }
         if (!strncmp(at, reader->in_comment ? "*/" : "/*", 2)) {
@@ -93,10 +112,20 @@ static size_t add_file(Gatherer *gatherer, const char *path) {
     return gatherer->real_paths.count - 1;
 }
 
-static char *read_file(Gatherer *gatherer, const char *path, size_t *size) {
-    const IsomarchSceneOptions *options = gatherer->options;
+static char *read_file(Arena *arena, const IsomarchSceneOptions *options, const char *path, size_t *size) {
     if (options->on_file) options->on_file(options->user, path);
-    return file_read(gatherer->arena, path, MAX_SOURCE_BYTES, size);
+    return file_read(arena, path, MAX_SOURCE_BYTES, size);
+}
+
+// A scene may have come from anyone, so it reaches only its own folder and those that the user named.
+static char *read_include(Gatherer *gatherer, const char *path, size_t *size) {
+    const IsomarchSceneOptions *options = gatherer->options;
+    bool allowed = file_is_inside(path, file_folder(gatherer->arena, options->path ? options->path : ""));
+    for (const char *const *folder = options->include_directories; folder && *folder; folder++)
+        allowed |= file_is_inside(path, *folder);
+    if (allowed || access(path, F_OK) != 0) return read_file(gatherer->arena, options, path, size);
+    errno = EXDEV;
+    return NULL;
 }
 
 // Looks in the library, then beside the including file, and then in each include directory.
@@ -111,11 +140,11 @@ static char *find_include(Gatherer *gatherer, const Reader *reader, const char *
     const char *includer = gatherer->source->files.items[reader->file], *slash = strrchr(includer, '/');
     int folder_length = slash && *name != '/' ? (int)(slash + 1 - includer) : 0;
     *path = arena_format(gatherer->arena, "%.*s%s", folder_length, includer, name);
-    char *text = read_file(gatherer, *path, size);
+    char *text = read_include(gatherer, *path, size);
     for (const char *const *folder = gatherer->options->include_directories;
          !text && errno == ENOENT && folder && *folder; folder++) {
         *path = arena_format(gatherer->arena, "%s/%s", *folder, name);
-        text = read_file(gatherer, *path, size);
+        text = read_include(gatherer, *path, size);
     }
     return text;
 }
@@ -143,10 +172,16 @@ static bool include(Gatherer *gatherer, const Reader *reader, const char *operan
     const char *path;
     size_t size;
     char *text = find_include(gatherer, reader, name, &path, &size);
-    if (!text) return refuse_include(gatherer, name, strerror(errno));
+    if (!text)
+        return refuse_include(gatherer, name,
+                              errno == EXDEV ? "it is outside the scene's folder, so name its folder with -I"
+                                             : strerror(errno));
+    if (++gatherer->includes > MAX_INCLUDES)
+        return error_at(gatherer->error, path, 0, "the scene makes over 10,000 includes");
+    if (strlen(text) != size) return refuse_include(gatherer, name, NOT_TEXT);
     Reader inner = {.includer = reader, .file = add_file(gatherer, path), .depth = reader->depth + 1};
     if (is_cycle(reader, inner.file)) return refuse_include(gatherer, name, "it includes itself");
-    if (!gather_text(gatherer, &inner, text, size)) return false;
+    if (!gather_text(gatherer, &inner, text)) return false;
     mark_line(gatherer, reader);
     return true;
 }
@@ -181,8 +216,17 @@ static void note_annotation(Gatherer *gatherer, const Reader *reader, const char
     ARRAY_PUSH(gatherer->arena, &gatherer->source->annotations, annotation);
 }
 
+// glslang lets nobody define these, so each is overwritten with as many characters.
+static void pose_as_webgl(char *line) {
+    static const char *const macros[][2] = {{"GL_ES", SOURCE_IS_WEBGL}, {"__VERSION__", "300        "}};
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
+        for (char *at = line; (at = (char *)source_find_word(line, at, macros[i][0]));)
+            memcpy(at, macros[i][1], strlen(macros[i][0])); // NOLINT(bugprone-not-null-terminated-result)
+}
+
 static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
     const char *comment = cut_comments(reader, line), *code = skip_blanks(line);
+    if (gatherer->is_webgl) pose_as_webgl(line);
     for (const char *at = code; *at && *code != '#'; at++)
         if ((unsigned char)*at > 127) {
             text_format(&gatherer->text,
@@ -195,10 +239,8 @@ static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
     return true;
 }
 
-static bool gather_text(Gatherer *gatherer, Reader *reader, char *text, size_t size) {
+static bool gather_text(Gatherer *gatherer, Reader *reader, char *text) {
     const char *path = gatherer->source->files.items[reader->file];
-    if (strlen(text) != size)
-        return error_at(gatherer->error, path, 0, "not UTF-8 text: it is binary, or was saved as UTF-16");
     tidy_whitespace(text);
     mark_line(gatherer, reader);
     int comment_line = 0;
@@ -226,21 +268,46 @@ static bool define(Gatherer *gatherer, const char *definition) {
     return true;
 }
 
-bool source_gather(Arena *arena, const IsomarchSceneOptions *options, Source *source, IsomarchError *error) {
+static bool gather_part(Gatherer *gatherer, const FrontPart *part) {
+    if (part->name)
+        return gather_text(gatherer, &(Reader){.file = add_file(gatherer, part->name)},
+                           arena_string(gatherer->arena, part->text, strlen(part->text)));
+    text_format(&gatherer->text, "\n#line 1 \"%d\"\n%s", NO_FILE, part->text);
+    return true;
+}
+
+bool source_gather(Arena *arena, const FrontInput *input, Source *source, IsomarchError *error) {
     *source = (Source){0};
-    Gatherer gatherer = {
-        .arena = arena, .options = options, .source = source, .text = {.arena = arena}, .error = error};
-    if (!options->path && !options->source) return error_set(error, "a scene needs a path or source text");
-    const char *path = options->path ? options->path : "scene";
-    size_t size = options->source ? strlen(options->source) : 0;
-    char *text =
-        options->source ? arena_string(arena, options->source, size) : read_file(&gatherer, path, &size);
-    if (!text) return error_at(error, path, 0, "cannot read: %s", strerror(errno));
+    Gatherer gatherer = {.arena = arena,
+                         .options = input->options,
+                         .is_webgl = input->is_webgl,
+                         .source = source,
+                         .text = {.arena = arena},
+                         .error = error};
     text_format(&gatherer.text, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require");
-    for (const char *const *definition = options->definitions; definition && *definition; definition++)
+    if (input->is_webgl) define(&gatherer, SOURCE_IS_WEBGL);
+    for (const char *const *definition = input->options->definitions; definition && *definition; definition++)
         if (!define(&gatherer, *definition)) return false;
-    if (!gather_text(&gatherer, &(Reader){.file = add_file(&gatherer, path)}, text, size)) return false;
+    for (size_t i = 0; i < input->part_count; i++)
+        if (!gather_part(&gatherer, &input->parts[i])) return false;
     text_format(&gatherer.text, "\n");
     source->text = gatherer.text.chars;
     return true;
+}
+
+FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
+    const char *path = options->path ? options->path : "scene";
+    if (options->source) return (FrontPart){path, options->source};
+    size_t size;
+    const char *text = options->path ? read_file(arena, options, path, &size) : NULL;
+    if (!options->path)
+        error_set(error, "a scene needs a path or source text");
+    else if (!text)
+        error_at(error, path, 0, "cannot read: %s",
+                 errno == EFBIG ? "it is over the limit of 8 MB" : strerror(errno));
+    else if (strlen(text) != size)
+        error_at(error, path, 0, NOT_TEXT);
+    else
+        return (FrontPart){path, text};
+    return (FrontPart){0};
 }

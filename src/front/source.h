@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "front/front.h"
 
 #include <ctype.h>
 
@@ -20,8 +19,11 @@ typedef struct Source {
     ARRAY(SourceAnnotation) annotations;
 } Source;
 
-// Reads the scene, and puts each included file in place of its #include.
-bool source_gather(Arena *arena, const IsomarchSceneOptions *options, Source *source, IsomarchError *error);
+// Joins the parts, and puts each included file in place of its #include.
+bool source_gather(Arena *arena, const FrontInput *input, Source *source, IsomarchError *error);
+
+// The first whole `word` in the text at or after `from`, or NULL.
+const char *source_find_word(const char *text, const char *from, const char *word);
 
 static inline bool source_is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';

@@ -58,7 +58,7 @@ static uint32_t descend(const Spirv *spirv, SpirvId *type, uint32_t *offset) {
 IrType spirv_scalar_type(const Spirv *spirv, SpirvId type, uint32_t offset) {
     while (spirv_member_count(spirv, type)) descend(spirv, &type, &offset);
     SpvOp op = spirv_op(spirv_definition(spirv, type));
-    return op == SpvOpTypeFloat ? IR_FLOAT : op == SpvOpTypeInt ? IR_INT : IR_BOOL;
+    return op == SpvOpTypeFloat ? IR_FLOAT : op == SpvOpTypeBool ? IR_BOOL : IR_INT;
 }
 
 static const char *member_name(const Spirv *spirv, SpirvId type, uint32_t index) {
@@ -119,7 +119,8 @@ SpirvId spirv_next_function(const Spirv *spirv, SpirvId function) {
 static uint32_t size_of(const Spirv *spirv, SpirvId type) {
     SpirvWords definition = spirv_definition(spirv, type);
     SpvOp op = spirv_op(definition);
-    uint64_t size = op == SpvOpTypeBool || op == SpvOpTypeInt || op == SpvOpTypeFloat;
+    uint64_t size = op == SpvOpTypeBool || op == SpvOpTypeInt || op == SpvOpTypeFloat ||
+                    op == SpvOpTypeImage || op == SpvOpTypeSampledImage;
     uint32_t count = spirv_member_count(spirv, type);
     if (op == SpvOpTypeStruct)
         for (uint32_t i = 0; i < count; i++) size += spirv_size(spirv, definition[2 + i]);
@@ -142,6 +143,8 @@ Spirv spirv_index(Arena *arena, const uint32_t *words, size_t count) {
         bool has_result, has_type;
         SpvHasResultAndType(op, &has_result, &has_type);
         if (op == SpvOpLine) line = at;
+        if (op == SpvOpDecorate && at[2] == SpvDecorationBuiltIn && at[3] == SpvBuiltInFragCoord)
+            spirv.fragment_coordinate = at[1];
         if (op == SpvOpEntryPoint) spirv.main = at[2];
         if (op == SpvOpName || op == SpvOpString)
             spirv.entries[at[1]].name = plain_name(arena, (const char *)&at[2]);

@@ -29,7 +29,7 @@ enum { SPIRV_MAX_SIZE = 1 << 20 };
 typedef struct Spirv {
     SpirvWords begin, functions, end; // `functions` is the first OpFunction
     SpirvEntry *entries;
-    SpirvId bound, main;
+    SpirvId bound, main, fragment_coordinate;
     const char *const *files; // what the strings of OpLine number
     size_t file_count;
 } Spirv;

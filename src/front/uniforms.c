@@ -11,8 +11,8 @@ static IsomarchParameter describe(const Spirv *spirv, SpirvId variable, SpirvId 
     IsomarchParameter parameter = {.name = spirv->entries[variable].name};
     SpirvWords definition = spirv_definition(spirv, type);
     if (spirv_op(definition) == SpvOpTypeVector) definition = spirv_definition(spirv, definition[2]);
-    if (spirv_member_count(spirv, definition[1])) return parameter;
     SpvOp op = spirv_op(definition);
+    if (op != SpvOpTypeFloat && op != SpvOpTypeInt && op != SpvOpTypeBool) return parameter;
     parameter.type = op == SpvOpTypeFloat ? ISOMARCH_PARAMETER_FLOAT
                      : op == SpvOpTypeInt ? ISOMARCH_PARAMETER_INT
                                           : ISOMARCH_PARAMETER_BOOL;
@@ -48,13 +48,6 @@ void uniforms_collect(FrontProgram *program) {
     for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
         if (spirv_op(at) == SpvOpVariable && at[3] == SpvStorageClassUniformConstant)
             add_uniform(program, at);
-}
-
-static const char *find_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !source_is_word_character(at[-1])) && !source_is_word_character(at[strlen(word)]))
-            return at;
-    return NULL;
 }
 
 // Reads "low, high". Any other text in brackets is just a comment.
@@ -108,7 +101,7 @@ bool uniforms_annotate(FrontProgram *program, const Source *source, IsomarchErro
         const SourceAnnotation *annotation = &source->annotations.items[i];
         for (size_t j = 0; j < uniforms->list.count; j++) {
             IsomarchParameter *parameter = &uniforms->list.items[j].parameter;
-            if (find_word(annotation->declaration, parameter->name) &&
+            if (source_find_word(annotation->declaration, annotation->declaration, parameter->name) &&
                 !annotate(parameter, annotation, error))
                 return false;
         }

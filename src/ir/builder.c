@@ -132,6 +132,11 @@ IrValue ir_load(IrBuilder *builder, uint32_t source, IrValue x, IrValue y) {
     return make(builder, IR_LOAD, IR_FLOAT, source, (IrValue[]){x, y});
 }
 
+IrValue ir_derivative(IrBuilder *builder, IrOp op, IrValue value) {
+    return ir_is_constant(builder, value, NULL) ? ir_float(builder, 0)
+                                                : make(builder, op, IR_FLOAT, 0, &value);
+}
+
 IrValue ir_burn(IrBuilder *builder, uint32_t fuel) {
     return append(builder, instruction_of(IR_BURN, IR_BOOL, fuel, NULL));
 }

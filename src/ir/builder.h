@@ -54,6 +54,8 @@ static inline IrValue ir_select(IrBuilder *builder, IrValue condition, IrValue a
 
 IrValue ir_table(IrBuilder *builder, IrType type, uint32_t table, IrValue index);
 IrValue ir_load(IrBuilder *builder, uint32_t source, IrValue x, IrValue y);
+// `op` is ddx or ddy.
+IrValue ir_derivative(IrBuilder *builder, IrOp op, IrValue value);
 IrValue ir_burn(IrBuilder *builder, uint32_t fuel);
 void ir_call(IrBuilder *builder, uint32_t callee, const IrValue *arguments, IrValue *outputs);
 

@@ -139,6 +139,8 @@ static IrValue copy_value(IrCopy *copy, IrValue at) {
     case IR_UNIFORM: return ir_uniform(builder, instruction->type, instruction->immediate);
     case IR_BURN: return ir_burn(builder, instruction->immediate);
     case IR_TABLE: return ir_table(builder, instruction->type, instruction->immediate, a);
+    case IR_DDX:
+    case IR_DDY: return ir_derivative(builder, instruction->op, a);
     case IR_LOAD: return ir_load(builder, instruction->immediate, a, b);
     default: return ir_apply(builder, instruction->op, a, b, *ir_copied_operand(copy, at, 2));
     }

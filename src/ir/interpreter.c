@@ -51,6 +51,8 @@ static IrWord value_of(Invocation *invocation, const IrInstruction *instruction)
     case IR_CALL: call(invocation, instruction, invocation->call_outputs); return a;
     case IR_OUTPUT: return invocation->call_outputs[immediate];
     case IR_BURN: return burn(invocation, instruction);
+    case IR_DDX:
+    case IR_DDY: return (IrWord){0}; // it runs one pixel, with no neighbours
     case IR_LOAD: return load(invocation->environment, immediate, a.i, b.i);
     case IR_TABLE: {
         const IrTable *table = &invocation->function->module->tables.items[immediate];

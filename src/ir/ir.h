@@ -50,6 +50,8 @@ typedef union IrWord {
     X(BURN, "burn", "b:", 1, false)          /* immediate: fuel to spend; false once there is none */        \
     X(TABLE, "table", "t:i", 8, false)       /* immediate: the table; the index is clamped */                \
     X(LOAD, "load", "f:ii", 8, false)        /* immediate: ir_load_source; x and y are clamped */            \
+    X(DDX, "ddx", "f:f", 2, false)           /* right less left, in the pixel's 2x2 quad */                  \
+    X(DDY, "ddy", "f:f", 2, false)           /* odd row less even */                                         \
     X(SELECT, "select", "t:btt", 1, false)                                                                   \
     X(ADD, "add", "f:ff", 1, true)                                                                           \
     X(SUB, "sub", "f:ff", 1, false)                                                                          \

@@ -1,0 +1,139 @@
+// Each pass does its job, and keeps the interpreter's results.
+
+#include "ir/copy.h"
+#include "ir/interpreter.h"
+#include "passes/passes.h"
+#include "support/compile.h"
+#include "support/random_kernel.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static const IrFunction *copy_plainly(const IrFunction *function) { return ir_rewrite(function, NULL, NULL); }
+
+static void assert_same_results(const IrFunction *before, const IrFunction *after, const IrFunction *prelude,
+                                uint32_t seed) {
+    static const float pixels[] = {3, -1, 4, 1, -5, 9, 2, 6};
+    IrWord *uniforms = ARENA_NEW(before->module->arena, IrWord, RANDOM_KERNEL_UNIFORMS + before->count);
+    IrEnvironment environment = {.uniforms = uniforms, .images = &(IrImage){pixels, 2, 2, 2}};
+    for (int i = 0; i < RANDOM_KERNEL_UNIFORMS; i++) uniforms[i].i = (int32_t)(random_next(&seed) % 12) - 2;
+    if (prelude) ir_interpret(prelude, &environment, NULL, &uniforms[RANDOM_KERNEL_UNIFORMS]);
+    for (int pixel = 0; pixel < 9; pixel++) {
+        IrWord arguments[] = {{.i = 4 * (pixel % 3)}, {.i = 3 * (pixel / 3)}}, wanted[4], found[4];
+        ir_interpret(before, &environment, arguments, wanted);
+        ir_interpret(after, &environment, arguments, found);
+        for (int i = 0; i < 4; i++)
+            assert_true(i % 2 ? found[i].f == wanted[i].f : found[i].i == wanted[i].i);
+    }
+}
+
+static void passes_keep_the_results_of_random_kernels(void **state) {
+    const IrFunction *(*const passes[])(const IrFunction *) = {copy_plainly, pass_unroll, pass_flatten,
+                                                               pass_add_fuel, pass_use_comparisons};
+    for (uint32_t seed = 1; seed <= 100; seed++) {
+        const IrFunction *kernel = random_kernel(ir_module_create(*state), seed), *prelude;
+        for (size_t i = 0; i < COUNT_OF(passes); i++)
+            assert_same_results(kernel, passes[i](kernel), NULL, seed);
+        const IrFunction *hoisted = pass_hoist(kernel, RANDOM_KERNEL_UNIFORMS, &prelude);
+        assert_same_results(kernel, hoisted, prelude, seed);
+    }
+}
+
+static const IrFunction *of_body(void **state, const char *body) {
+    return copy_plainly(compile_text(
+        *state, arena_format(*state, "uniform float u; float f(float x, float y, float z) { %s }", body)));
+}
+
+static void only_short_fixed_loops_unroll(void **state) {
+    const IrFunction *fixed = pass_unroll(of_body(state, "for (int i = 0; i < 4; i++) x += y; return x;"));
+    assert_int_equal(compile_count(fixed, IR_LOOP), 0);
+    assert_int_equal(compile_count(fixed, IR_ADD), 4);
+    assert_true(ir_contains(pass_unroll(of_body(state, "for (int i = 0; i < 9999; i++) x += y; return x;")),
+                            IR_LOOP));
+    assert_true(ir_contains(
+        pass_unroll(of_body(state, "for (int i = 0; i < 4 && x < z; i++) x += y; return x;")), IR_LOOP));
+}
+
+static void only_cheap_branches_flatten(void **state) {
+    assert_false(ir_contains(pass_flatten(of_body(state, "if (x < y) x *= z; return x;")), IR_IF));
+    assert_true(ir_contains(pass_flatten(of_body(state, "if (x < y) x = pow(x, z); return x;")), IR_IF));
+}
+
+static void fuel_ends_an_endless_loop_and_names_it(void **state) {
+    assert_false(ir_contains(pass_add_fuel(of_body(state, "for (int i = 0; i < 99; i++) x += y; return x;")),
+                             IR_BURN));
+    const IrFunction *endless = pass_add_fuel(of_body(state, "\n\nwhile (x < 1.0) x *= y; return x;"));
+    IrEnvironment environment = {0};
+    ir_interpret(endless, &environment, (IrWord[]){{0}, {0}, {0}}, &(IrWord){0});
+    assert_int_equal(endless->module->sites.items[environment.fault].line, 3);
+}
+
+static void work_on_uniforms_is_hoisted(void **state) {
+    const IrFunction *prelude, *rest = pass_hoist(of_body(state, "return x * sin(2.0 * u);"), 1, &prelude);
+    assert_true(ir_contains(prelude, IR_SIN));
+    assert_false(ir_contains(rest, IR_SIN));
+}
+
+static void a_rounded_quotient_stays_exact(void **state) {
+    assert_false(ir_contains(pass_use_reciprocals(of_body(state, "return x / 41.0;")), IR_DIV));
+    assert_true(compile_run(pass_use_reciprocals(of_body(state, "return mod(x, 41.0);")), 41, 0, 0) == 0);
+}
+
+static void comparisons_still_ignore_nan(void **state) {
+    const IrFunction *function =
+        pass_use_comparisons(of_body(state, "return min(sqrt(x), y) + max(z, log(x));"));
+    assert_false(ir_contains(function, IR_MIN));
+    assert_true(compile_run(function, -1, 2, 3) == 5);
+}
+
+static void derivatives_match_differences(void **state) {
+    static const char *const bodies[] = {
+        "return length(vec3(x, y, z)) / (1.0 + x) - abs(y - 2.0);",
+        "return sin(x * y) + cos(z) * tan(0.5 * x) + tanh(y);",
+        "return asin(0.5 * x) + acos(0.5 * y) + atan(z, x - 2.0);",
+        "return exp(x) * log(y) + pow(z, x) + inversesqrt(y);",
+        "return min(x, y + 2.0) * max(y - 2.0, z) + smoothstep(0.0, 2.0, x) + mix(x, y, z) + mod(x, 3.0);",
+        "for (int i = 0; i < 99; i++) { if (i > 2) break; if (x > -9.0) x = sin(x) + y * z; } return x;",
+    };
+    const float step = 1.0F / 512;
+    uint32_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        const IrFunction *function = of_body(state, bodies[i]), *gradient = pass_differentiate(function);
+        for (int trial = 0; trial < 60; trial++) {
+            IrWord p[3], found[4];
+            for (int k = 0; k < 3; k++) p[k].f = 0.3F + (float)(random_next(&seed) % 1000) / 1000;
+            ir_interpret(gradient, &(IrEnvironment){0}, p, found);
+            float d[3] = {0};
+            d[trial % 3] = step;
+            float rise = compile_run(function, p[0].f + d[0], p[1].f + d[1], p[2].f + d[2]) -
+                         compile_run(function, p[0].f - d[0], p[1].f - d[1], p[2].f - d[2]);
+            assert_true(fabsf(found[1 + trial % 3].f - rise / (2 * step)) < 2e-3F);
+        }
+    }
+}
+
+static void the_slope_of_length_is_finite_at_the_origin(void **state) {
+    IrWord found[4];
+    ir_interpret(pass_differentiate(of_body(state, "return length(max(vec2(x, y), 0.0)) + z;")),
+                 &(IrEnvironment){0}, (IrWord[]){{-1}, {-1}, {0}}, found);
+    assert_true(found[1].f == 0 && found[2].f == 0 && found[3].f == 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(passes_keep_the_results_of_random_kernels),
+        ARENA_TEST(only_short_fixed_loops_unroll),
+        ARENA_TEST(only_cheap_branches_flatten),
+        ARENA_TEST(fuel_ends_an_endless_loop_and_names_it),
+        ARENA_TEST(work_on_uniforms_is_hoisted),
+        ARENA_TEST(a_rounded_quotient_stays_exact),
+        ARENA_TEST(comparisons_still_ignore_nan),
+        ARENA_TEST(derivatives_match_differences),
+        ARENA_TEST(the_slope_of_length_is_finite_at_the_origin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
