@@ -255,6 +255,11 @@ static void print_instruction(Printer *printer, IrValue at) {
         break;
     case IR_BURN: print_burn(printer, at); break;
     case IR_TABLE: declare(printer, at, table_expression(printer, at)); break;
+    case IR_DDX:
+    case IR_DDY:
+        declare(printer, at,
+                arena_format(scratch, "%s(%s)", ir_ops[instruction->op].name, operand(printer, at, 0)));
+        break;
     case IR_LOAD: declare(printer, at, load_expression(printer, at)); break;
     default: declare(printer, at, arithmetic_expression(printer, at)); break;
     }
@@ -336,6 +341,7 @@ EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel) {
     result.tables = (IrTable){arena_copy(arena, program.words.items, program.words.count * sizeof(IrWord)),
                               (uint32_t)program.words.count};
     result.burns = program.used[IR_BURN];
+    result.uses_quads = program.used[IR_DDX] || program.used[IR_DDY];
     arena_free(&scratch);
     return result;
 }

@@ -10,6 +10,7 @@
 //     uint read_uniform(int slot)        the slot is a literal
 //     uint read_table(int index)         a word of EmittedKernel.tables; the index is in range
 //     float load_N(int x, int y, int channel)     from image N; it clamps x and y
+//     float ddx(float a), ddy(float a)   dFdx and dFdy, towards greater x and y
 //     int starting_fuel()                IR_FUEL, or 0 after a fault
 //     void note_fuel(int fuel, int site) hears what each burn leaves; below zero is a fault
 
@@ -24,7 +25,7 @@ typedef struct EmittedKernel {
     IrTable tables;
     uint32_t uniform_count; // one more than the highest slot read
     bool loads[IR_MAX_IMAGES];
-    bool burns;
+    bool burns, uses_quads;
 } EmittedKernel;
 
 // The N of run_kernel.

@@ -147,7 +147,8 @@ const uint32_t *front_compile_compute(Arena *arena, const char *text, size_t *wo
     Job job = {.input = scene_input(text)};
     job.input.stage = GLSLANG_STAGE_COMPUTE;
     job.input.client = GLSLANG_CLIENT_VULKAN;
-    job.input.client_version = GLSLANG_TARGET_VULKAN_1_0;
+    job.input.client_version = GLSLANG_TARGET_VULKAN_1_1;
+    job.input.target_language_version = GLSLANG_TARGET_SPV_1_3; // for subgroups
     job.input.messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT;
     const char *log;
     pthread_rwlock_rdlock(&in_use);

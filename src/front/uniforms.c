@@ -78,7 +78,7 @@ static bool annotate(IsomarchParameter *parameter, const SourceAnnotation *annot
 // SPIR-V has uniforms in the order of their first use, but people expect the order of their declarations.
 static void sort_as_declared(FrontUniforms *uniforms, const char *text) {
     FrontUniform *unsorted = uniforms->list.items;
-    for (size_t left = uniforms->list.count; left && (text = find_word(text, "uniform"));) {
+    for (size_t left = uniforms->list.count; left && (text = source_find_word(text, text, "uniform"));) {
         for (size_t length; *text && *text != ';'; text += length ? length : 1) {
             for (length = 0; source_is_word_character(text[length]);) length++;
             for (size_t i = 0; length && i < left; i++) {

@@ -443,6 +443,29 @@ static Packet pixel_coordinate(const Generator *generator, bool is_y) {
     return packet;
 }
 
+// Each lane of a part gets the value in the lane whose number is its own with `bit` set, or cleared.
+static LLVMValueRef quad_corner(Generator *generator, IrValue value, int part, int bit, bool set) {
+    int lanes = generator->target->vector_lanes, first = 0;
+    LLVMValueRef indices[JIT_MAX_LANES];
+    for (int i = lanes - 1; i >= 0; i--) {
+        first = ((part * lanes + i) & ~bit) | (set ? bit : 0);
+        indices[i] = generator_int(generator, first % lanes, false);
+    }
+    LLVMValueRef vector = generator_part(generator, value, first / lanes, true);
+    return LLVMBuildShuffleVector(generator->builder, vector, vector,
+                                  LLVMConstVector(indices, (unsigned)lanes), "");
+}
+
+static Packet generate_derivative(Generator *generator, IrValue at) {
+    IrValue value = instruction_at(generator, at)->operands[0];
+    int bit = instruction_at(generator, at)->op == IR_DDX ? 1 : JIT_PACKET_WIDTH;
+    Packet packet = zero_packet(generator, at);
+    for (int part = 0; generator->varying[at] && part < generator->parts; part++)
+        packet.parts[part] = LLVMBuildFSub(generator->builder, quad_corner(generator, value, part, bit, true),
+                                           quad_corner(generator, value, part, bit, false), "");
+    return packet;
+}
+
 static IrValue generate_instruction(Generator *generator, IrValue at, const Packet *mask) {
     const IrInstruction *instruction = instruction_at(generator, at);
     Packet *value = &generator->values[at];
@@ -452,6 +475,8 @@ static IrValue generate_instruction(Generator *generator, IrValue at, const Pack
     case IR_CALL: return generate_call(generator, at, mask);
     case IR_BURN: value->parts[0] = generate_burn(generator, instruction); break;
     case IR_TABLE: *value = memory_table(generator, at); break;
+    case IR_DDX:
+    case IR_DDY: *value = generate_derivative(generator, at); break;
     case IR_LOAD: *value = memory_load(generator, at); break;
     case IR_PARAMETER:
         if (generator->is_kernel)

@@ -40,11 +40,28 @@ static const char LOOP_LIMIT[] =
     "    return rounds < 15u;\n"
     "}\n";
 
+// Four neighbouring lanes make a quad. One whose neighbour has taken another path gets 0.
+static const char QUADS[] =
+    "#extension GL_KHR_shader_subgroup_quad : require\n"
+    "#extension GL_KHR_shader_subgroup_ballot : require\n"
+    "#define QUADS\n"
+    "float difference(float own, float other, uint bit) {\n"
+    "    bool present = subgroupBallotBitExtract(subgroupBallot(true), gl_SubgroupInvocationID ^ bit);\n"
+    "    return !present ? 0.0 : (gl_LocalInvocationID.x & bit) == 0u ? other - own : own - other;\n"
+    "}\n"
+    "float ddx(float a) { return difference(a, subgroupQuadSwapHorizontal(a), 1u); }\n"
+    "float ddy(float a) { return difference(a, subgroupQuadSwapVertical(a), 2u); }\n";
+
 static const char MAIN[] =
     "void main() {\n"
     "    uint row = ((slice.first_row + gl_WorkGroupID.y) * slice.row_stride + slice.row_count / 2u) %\n"
     "               slice.row_count;\n"
     "    uint lane = gl_LocalInvocationID.x, shift = slice.width_shift;\n"
+    "#ifdef QUADS\n"
+    "    uint across = (1u << shift) - 2u; // the lane's second bit becomes the lowest of its row\n"
+    "    if (shift < TILE_SHIFT) lane = (lane & ~(across << 1 | 2u)) | (lane >> 1 & across) | (lane & 2u) << "
+    "shift - 1u;\n"
+    "#endif\n"
     "    int x = int((gl_WorkGroupID.x << shift) + (lane & ((1u << shift) - 1u)));\n"
     "    int y = int((row << (TILE_SHIFT - shift)) + (lane >> shift));\n"
     "    if (x >= slice.size.x || y >= slice.size.y) return;\n"
@@ -118,6 +135,7 @@ const char *vulkan_shader_text(Arena *arena, const VulkanAdapter *adapter, const
                 IR_MAX_IMAGES, IR_FUEL, VULKAN_TILE_SHIFT);
     text_format(&text, "%s%s", OPENING, adapter->preserves_nan ? PRESERVE_NAN : "");
     text_format(&text, "layout(local_size_x = %d) in;\n", 1 << VULKAN_TILE_SHIFT);
+    if (kernel->uses_quads) text_format(&text, "%s", QUADS);
     declare_buffers(&text, adapter, kernel);
     declare_output(&text, channels);
     if (vulkan_is_software(adapter)) text_format(&text, "#define SOFTWARE\n%s", LOOP_LIMIT);
