@@ -2,17 +2,16 @@
 
 #include "support/rig.h"
 
+#include "base/file.h"
 #include "device/vulkan/vulkan.h"
-#include "support/scratch.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cmocka.h>
-
-static const char LOG[] = "validation.log";
 
 Rig *rig_create(void) {
     Rig *rig = calloc(1, sizeof *rig);
@@ -21,18 +20,26 @@ Rig *rig_create(void) {
     return rig;
 }
 
-// The layer creates its log as it starts, so an empty one also proves that it ran.
+// The layer reads its settings once in a process, so they and its log are files that last as long.
+static int lasting_file(int *descriptor) {
+    if (!*descriptor) *descriptor = memfd_create("validation", MFD_CLOEXEC);
+    assert_int_equal(ftruncate(*descriptor, 0), 0);
+    assert_int_equal(lseek(*descriptor, 0, SEEK_SET), 0);
+    return *descriptor;
+}
+
+// The layer empties its log as it starts, so an empty one also proves that it ran.
 static void turn_validation_on(Rig *rig) {
-    assert_int_equal(scratch_create(&rig->validation_folder), 0);
-    const char *settings = arena_format(
-        &rig->arena,
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.report_flags = error,warn,perf\n"
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.log_filename = %s\n",
-        scratch_path(&rig->validation_folder, LOG));
-    setenv("VK_LAYER_SETTINGS_PATH",
-           scratch_write(&rig->validation_folder, "vk_layer_settings.txt", settings, strlen(settings)), 1);
+    static int log, settings;
+    rig->validation_log = arena_format(&rig->arena, "/proc/self/fd/%d", lasting_file(&log));
+    dprintf(log, "nothing, as it is not installed");
+    dprintf(lasting_file(&settings),
+            "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+            "khronos_validation.report_flags = error,warn,perf\n"
+            "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
+            "khronos_validation.log_filename = %s\n",
+            rig->validation_log);
+    setenv("VK_LAYER_SETTINGS_PATH", arena_format(&rig->arena, "/proc/self/fd/%d", settings), 1);
     setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
 }
 
@@ -40,9 +47,9 @@ static bool turn_validation_off(Rig *rig) {
     unsetenv("VK_INSTANCE_LAYERS");
     unsetenv("VK_LAYER_SETTINGS_PATH");
     size_t size;
-    const char *log = scratch_read(&rig->validation_folder, LOG, &size);
-    if (size) print_error("The validation layer says:\n%s\n", log);
-    return scratch_destroy(&rig->validation_folder) == 0 && size == 0;
+    const char *log = file_read(&rig->arena, rig->validation_log, SIZE_MAX, &size);
+    if (log && size) print_error("The validation layer says:\n%s\n", log);
+    return log && size == 0;
 }
 
 int rig_open_vulkan(void **state) {
@@ -64,7 +71,7 @@ int rig_close(void **state) {
             device->backend->destroy_image(device, rig->images.items[i]);
         device->backend->destroy(device);
     }
-    bool silent = !rig->validation_folder || turn_validation_off(rig);
+    bool silent = !rig->validation_log || turn_validation_off(rig);
     arena_free(&rig->arena);
     free(rig);
     return silent ? 0 : -1;

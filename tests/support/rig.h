@@ -10,7 +10,7 @@ typedef struct Rig {
     Arena arena;
     IrModule *module;
     Device *device;
-    void *validation_folder; // a scratch fixture; NULL on the CPU
+    const char *validation_log; // its path; NULL unless the device is Vulkan
     ARRAY(DeviceKernel *) kernels;
     ARRAY(DeviceImage *) images;
 } Rig;

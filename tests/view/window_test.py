@@ -37,9 +37,7 @@ class WindowTest(ProgramTest):
 
     def setUp(self):
         super().setUp()
-        # X11 and Mesa keep memory until exit, in libraries that are unloaded before a leak could be traced.
-        sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
-        self.environment |= self.display | {"ASAN_OPTIONS": sanitizer, "ISOMARCH_UI_SCALE": "1"}
+        self.environment |= self.display | {"ISOMARCH_UI_SCALE": "1"}
         self.errors = self.cache / "errors"
 
     # ---- Driving ----
@@ -298,7 +296,6 @@ class HeadlessTest(ProgramTest):
     def test_no_display_is_a_clear_error(self):
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"):
             self.environment.pop(name, None)
-        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         self.assert_refused(1, "error: cannot open a window", "view", self.write(SPHERE))
 
     def test_a_missing_scene_opens_no_window(self):

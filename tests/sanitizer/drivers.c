@@ -1,0 +1,15 @@
+// Part of every sanitized program, so that LeakSanitizer reports our leaks and not those of drivers.
+
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+// Drivers keep memory in their globals until exit. Once one is unloaded, LeakSanitizer can neither see those
+// globals nor name the culprit, so nothing is ever unloaded.
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+
+const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier, readability-*)
+    return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n";
+}
