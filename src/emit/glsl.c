@@ -222,6 +222,11 @@ static const char *arithmetic_expression(Printer *printer, IrValue at) {
     const IrInstruction *instruction = instruction_at(printer, at);
     const char *operands[3] = {0};
     for (uint32_t i = 0; i < instruction->operand_count; i++) operands[i] = operand(printer, at, i);
+    const IrInstruction *subtrahend =
+        instruction->op == IR_SUB ? instruction_at(printer, instruction->operands[1]) : NULL;
+    // One instruction on AMD's and Intel's GPUs, whose drivers do not look for it.
+    if (subtrahend && subtrahend->op == IR_FLOOR && subtrahend->operands[0] == instruction->operands[0])
+        return arena_format(printer->scratch, "fract(%s)", operands[0]);
     const char *factor =
         instruction->op == IR_DIV ? reciprocal_expression(printer, instruction->operands[1]) : NULL;
     if (factor) operands[1] = factor;

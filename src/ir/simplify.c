@@ -35,6 +35,19 @@ static IrValue simplify_sub(IrBuilder *builder, IrValue a, IrValue b) {
     return 0;
 }
 
+static bool is_power_of_two(float value) {
+    int exponent;
+    return fabsf(frexpf(value, &exponent)) == 0.5F;
+}
+
+// Two constant factors become one only if either is a power of two, since then no rounding changes.
+static IrValue merge_factors(IrBuilder *builder, IrValue product, float factor) {
+    IrValue rest = inside(builder, product, IR_MUL);
+    float first = rest ? constant_float(builder, ir_at(builder, product)->operands[1]) : NAN;
+    if (!isnormal(first * factor) || !(is_power_of_two(first) || is_power_of_two(factor))) return 0;
+    return ir_binary(builder, IR_MUL, rest, ir_float(builder, first * factor));
+}
+
 static IrValue simplify_mul(IrBuilder *builder, IrValue a, IrValue b) {
     float factor = constant_float(builder, b);
     if (factor == 0) return ir_float(builder, 0);
@@ -44,14 +57,13 @@ static IrValue simplify_mul(IrBuilder *builder, IrValue a, IrValue b) {
     if (negated && (!isnan(factor) || inside(builder, b, IR_NEG)))
         return ir_binary(builder, IR_MUL, negated, ir_unary(builder, IR_NEG, b));
     if (magnitude && a == b) return ir_binary(builder, IR_MUL, magnitude, magnitude);
-    return 0;
+    return merge_factors(builder, a, factor);
 }
 
 static IrValue simplify_div(IrBuilder *builder, IrValue a, IrValue b) {
     float divisor = constant_float(builder, b);
-    int exponent;
     if (constant_float(builder, a) == 0) return a;
-    if (isnormal(1 / divisor) && fabsf(frexpf(divisor, &exponent)) == 0.5F)
+    if (isnormal(1 / divisor) && is_power_of_two(divisor))
         return ir_binary(builder, IR_MUL, a, ir_float(builder, 1 / divisor));
     return 0;
 }
