@@ -1,7 +1,6 @@
 // Part of every sanitized program, so that LeakSanitizer reports our leaks and not those of drivers.
 
 #include <dlfcn.h>
-#include <sanitizer/lsan_interface.h>
 
 // Drivers keep memory in their globals until exit. Once one is unloaded, LeakSanitizer can neither see those
 // globals nor name the culprit, so nothing is ever unloaded.
@@ -10,6 +9,9 @@ int dlclose(void *handle) {
     return 0;
 }
 
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier, readability-*)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the name is LeakSanitizer's
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
     return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n";
 }
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
