@@ -13,6 +13,7 @@
 enum {
     BAND_ALIGNMENT = 64,
     PIXELS_A_BAND = 1 << 18,
+    PIXELS_A_GPU_BAND = 1 << 21, // a large GPU has a quarter of a million rays in flight
     RAYS_A_DRAW = 1 << 21,
     POINTS_A_BATCH = 1 << 18,
 };
@@ -52,7 +53,8 @@ static bool read_band(IsomarchScene *scene, ImagePixels kind, void *pixels, Isom
 
 static bool write_bands(IsomarchScene *scene, const IsomarchFrame *frame, ImageWriter *writer,
                         const IsomarchProgress *progress, IsomarchError *error) {
-    int band_rows = BAND_ALIGNMENT * larger(1, PIXELS_A_BAND / (BAND_ALIGNMENT * frame->width));
+    int band_pixels = scene->device->kind == ISOMARCH_DEVICE_GPU ? PIXELS_A_GPU_BAND : PIXELS_A_BAND;
+    int band_rows = BAND_ALIGNMENT * larger(1, band_pixels / (BAND_ALIGNMENT * frame->width));
     void *pixels = malloc(smaller(band_rows, frame->height) * image_writer_row_size(writer));
     if (!pixels) return error_set(error, "out of memory");
     bool written = report_progress(progress, 0, error);

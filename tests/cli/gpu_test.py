@@ -35,7 +35,7 @@ class GpuTest(ProgramTest):
             self.assertLess(error, 255**2 / 1e4)  # 40 dB
 
     def test_depth_in_bands_is_the_spheres(self):
-        view = View(size=(2100, 130))
+        view = View(size=(16400, 70), fov=1)
         assert_sphere(self.render(self.write(SPHERE), "--pass", "depth", *view.options()), view)
 
     def test_distances_and_gradients(self):
