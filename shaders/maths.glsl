@@ -1,4 +1,5 @@
 // The transcendental functions of the CPU, which have to be inlined: a library call would be one a lane.
+// A GPU takes the inverse trigonometric ones from here too.
 // The polynomials are minimax fits. docs/scenes.md states their accuracy, and the tests hold them to it.
 //
 // Comparisons are written so that a NaN passes through them.

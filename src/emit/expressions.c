@@ -9,34 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// No GPU has instructions for the inverse trigonometric functions, and Vulkan lets a driver's polynomials be
-// 4096 ulp out. These, from Abramowitz and Stegun 4.4.46 and 4.4.49, are as good as a float for a few more
-// multiplications.
-static const char ARC_COSINE[] =
-    "float arc_cosine(float x) {\n"
-    "    float size = abs(x), sum = -0.0012624911 * size + 0.0066700901;\n"
-    "    sum = ((sum * size - 0.0170881256) * size + 0.0308918810) * size - 0.0501743046;\n"
-    "    sum = ((sum * size + 0.0889789874) * size - 0.2145988016) * size + 1.5707963050;\n"
-    "    float angle = sqrt(1.0 - size) * sum, opposite = 3.14159265 - angle;\n"
-    "    return x < 0.0 ? opposite : angle;\n"
-    "}\n";
-
-static const char ARC_TANGENT[] =
-    "float arc_tangent(float y, float x) {\n"
-    "    float rise = abs(y), run = abs(x);\n"
-    "    bool steep = rise > run;\n"
-    "    float smaller = steep ? run : rise, larger = steep ? rise : run;\n"
-    "    float quotient = smaller / larger, both = rise + run, tie = both > 0.0 ? 1.0 : both;\n"
-    "    float slope = smaller < larger ? quotient : tie, square = slope * slope;\n"
-    "    float sum = (0.0028662257 * square - 0.0161657367) * square + 0.0429096138;\n"
-    "    sum = ((sum * square - 0.0752896400) * square + 0.1065626393) * square - 0.1420889944;\n"
-    "    sum = ((sum * square + 0.1999355085) * square - 0.3333314528) * square + 1.0;\n"
-    "    float angle = sum * slope;\n"
-    "    if (steep) angle = 1.57079633 - angle;\n"
-    "    if (x < 0.0) angle = 3.14159265 - angle;\n"
-    "    return y < 0.0 ? -angle : angle;\n"
-    "}\n";
-
 // Selects and no branches. A constant exponent, the usual kind, lets the driver fold all but the last.
 static const char POWER[] =
     "float power(float x, float y) {\n"
@@ -82,9 +54,10 @@ static const Spelling SPELLINGS[IR_OP_COUNT] = {
     [IR_SQRT] = {.pattern = "sqrt($A)"},
     [IR_SIN] = {.pattern = "sin($A)"},
     [IR_COS] = {.pattern = "cos($A)"},
-    [IR_ASIN] = {.pattern = "arc_tangent($A, sqrt((1.0 - $A) * (1.0 + $A)))", .support = ARC_TANGENT},
-    [IR_ACOS] = {.pattern = "arc_cosine($A)", .support = ARC_COSINE},
-    [IR_ATAN] = {.pattern = "arc_tangent($A, $B)", .support = ARC_TANGENT},
+    // Drivers' own are loose and differ at the edges, so a plan expands these three before they get here.
+    [IR_ASIN] = {.pattern = "asin($A)"},
+    [IR_ACOS] = {.pattern = "acos($A)"},
+    [IR_ATAN] = {.pattern = "atan($A, $B)"},
     [IR_EXP2] = {.pattern = "exp2($A)"},
     [IR_LOG2] = {.pattern = "log2($A)"},
     [IR_POW] = {.pattern = "power($A, $B)", .support = POWER},
@@ -128,12 +101,8 @@ const char *emit_arithmetic(Arena *arena, IrOp op, const char *const *operands) 
 }
 
 void emit_support(Text *text, const bool used[IR_OP_COUNT]) {
-    for (int op = 0; op < IR_OP_COUNT; op++) {
-        bool wanted = used[op] && SPELLINGS[op].support;
-        for (int earlier = 0; earlier < op; earlier++)
-            if (used[earlier] && SPELLINGS[earlier].support == SPELLINGS[op].support) wanted = false;
-        if (wanted) text_format(text, "%s\n", SPELLINGS[op].support);
-    }
+    for (int op = 0; op < IR_OP_COUNT; op++)
+        if (used[op] && SPELLINGS[op].support) text_format(text, "%s\n", SPELLINGS[op].support);
 }
 
 const char *emit_type(IrType type) { return type == IR_FLOAT ? "float" : type == IR_INT ? "int" : "bool"; }

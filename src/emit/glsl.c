@@ -118,10 +118,30 @@ static void print_end_if(Printer *printer, IrValue at) {
     print_end(printer);
 }
 
+// AMD's driver leaves a read where it is written, and waits for it in every round. So a loop's uniforms are
+// read before it, if they are few enough to stay in registers.
+static void read_uniforms_before(Printer *printer, IrValue loop) {
+    enum { MOST = 32 };
+    IrValue wanted[MOST];
+    size_t count = 0;
+    for (IrValue at = loop; at <= instruction_at(printer, loop)->immediate; at++) {
+        for (uint32_t i = 0; i < instruction_at(printer, at)->operand_count; i++) {
+            IrValue value = instruction_at(printer, at)->operands[i];
+            if (instruction_at(printer, value)->op != IR_UNIFORM || printer->names[value]) continue;
+            size_t place = 0;
+            while (place < count && wanted[place] != value) place++;
+            if (place == MOST) return;
+            if (place == count) wanted[count++] = value;
+        }
+    }
+    for (size_t i = 0; i < count; i++) name_of(printer, wanted[i]);
+}
+
 // A carry has a second variable for its next value, so that carries may swap. The test is at the top, as in a
 // loop written by hand: with it at the bottom, Mesa 22's software driver loses what a lane loaded in its last
 // round.
 static void print_loop(Printer *printer, IrValue at) {
+    read_uniforms_before(printer, at);
     IrValue body = ir_skip(printer->function, at + 1, IR_CARRY);
     for (IrValue carry = at + 1; carry < body; carry++) {
         const char *initial = operand(printer, carry, 0);

@@ -18,10 +18,12 @@ const IrFunction *plan_simplify(const IrFunction *function) {
     return function;
 }
 
-static const IrFunction *expand_maths(PlanLowering *lowering, const IrFunction *function) {
+// Replaces the ops from `first` to `last` with their definitions in shaders/maths.glsl.
+static const IrFunction *expand_maths(PlanLowering *lowering, const IrFunction *function, IrOp first,
+                                      IrOp last) {
     Arena *arena = lowering->module->arena;
     if (!lowering->maths) lowering->maths = shaders_load_maths(arena);
-    for (IrOp op = IR_SIN; op <= IR_POW; op++) {
+    for (IrOp op = first; op <= last; op++) {
         if (lowering->definitions[op] || !ir_contains(function, op)) continue;
         const char *name = arena_format(arena, "maths_%s", ir_ops[op].name);
         lowering->definitions[op] =
@@ -32,8 +34,10 @@ static const IrFunction *expand_maths(PlanLowering *lowering, const IrFunction *
 
 static const IrFunction *suit_to_target(PlanLowering *lowering, const IrFunction *function) {
     function = pass_use_reciprocals(function);
-    return lowering->target == ISOMARCH_DEVICE_CPU ? expand_maths(lowering, pass_use_comparisons(function))
-                                                   : function;
+    if (lowering->target == ISOMARCH_DEVICE_CPU)
+        return expand_maths(lowering, pass_use_comparisons(function), IR_SIN, IR_POW);
+    // No GPU has instructions for these, and Vulkan lets a driver's polynomials be 4096 ulp out.
+    return expand_maths(lowering, function, IR_ASIN, IR_ATAN);
 }
 
 const IrFunction *plan_lower(PlanLowering *lowering, const IrFunction *function) {

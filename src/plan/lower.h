@@ -17,7 +17,7 @@ typedef struct PlanLowering {
     uint32_t slot_count;       // of uniforms; it grows as values are hoisted
     ARRAY(PlanPrelude) preludes;
     const FrontProgram *maths;
-    const IrFunction *definitions[IR_OP_COUNT]; // of the ops that the CPU lacks, once they are needed
+    const IrFunction *definitions[IR_OP_COUNT]; // of the ops that the target lacks, once they are needed
 } PlanLowering;
 
 // Unrolls, flattens and folds: the form that every later pass starts from.

@@ -159,7 +159,7 @@ static bool is_unspecified(IrOp op, float a, float b) {
 
 // As in GLSL compilers, a product with the constant zero is zero whatever the other factor is.
 static bool is_absorbed(IrOp op, Form form, float a, float b) {
-    if (form == CONSTANT_LEFT) return (op == IR_MUL || op == IR_DIV) && a == 0;
+    if (form == CONSTANT_LEFT) return (op == IR_MUL || op == IR_DIV || op == IR_ATAN) && a == 0;
     return form == CONSTANT_RIGHT && (op == IR_MUL ? b == 0 : op == IR_DIV && isinf(b));
 }
 

@@ -117,7 +117,7 @@ static void a_kernel_comes_with_just_what_it_uses(void **state) {
     for (int i = 0; i < IR_MAX_IMAGES; i++) assert_int_equal(kernel.loads[i], i == 5);
     assert_false(kernel.burns);
     assert_null(strstr(kernel.text, "function_"));
-    assert_null(strstr(kernel.text, "arc_tangent"));
+    assert_null(strstr(kernel.text, "power"));
 }
 
 static void a_burn_in_a_callee_counts(void **state) {

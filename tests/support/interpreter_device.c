@@ -84,7 +84,7 @@ Device *interpreter_device_create(Arena *arena) {
                                           .write_image = write_image,
                                           .read_image = read_image,
                                           .run = run_dispatches};
-    // It has every op, as a GPU does.
+    // It takes what a GPU takes.
     InterpreterDevice device = {{&backend, ISOMARCH_DEVICE_GPU, "the interpreter"}, arena};
     return arena_copy(arena, &device, sizeof device);
 }
