@@ -76,11 +76,12 @@ float shape_link(vec3 p, float radius, float half_height, float tube_radius) {
 /// An endless coil that rises by `pitch` in each turn. Bound.
 float shape_helix(vec3 p, float radius, float pitch, float tube_radius) {
     float from_axis = length(p.xz), turns = p.y / pitch - atan(-p.z, p.x) / radians(360.0);
-    // The gap to the nearest turn is measured square to the wire, which is steeper nearer the axis.
-    float around = radians(360.0) * min(from_axis, radius), level = around * inversesqrt(around * around + pitch * pitch);
-    float steepest = 1.0 + min(0.5, radians(180.0) * pitch * pitch / (pitch * pitch + 30.0 * radius * radius));
-    float gap = length(vec2(from_axis - radius, (turns - round(turns)) * pitch * level)) - tube_radius;
-    return max(gap / steepest, abs(from_axis - radius) - tube_radius);
+    // The gap to the nearest turn is measured square to the wire's slope, which is steeper nearer the axis. That
+    // change adds to the gradient, the more so in a steep coil.
+    float rise = pitch / radians(360.0), run = min(from_axis, radius);
+    float gap = (turns - round(turns)) * pitch * run * inversesqrt(run * run + rise * rise);
+    float gradient = 1.0 + radians(180.0) * rise * rise / (rise * rise + radius * radius);
+    return max((length(vec2(from_axis - radius, gap)) - tube_radius) / gradient, abs(from_axis - radius) - tube_radius);
 }
 
 /// Everything within `radius` of a segment. Exact.
