@@ -14,10 +14,7 @@ static const double RADIANS_A_FRAME = 0.5 * M_PI / 180;
 // Time passes and the eye circles its target, so that no frame can reuse the work of the one before.
 static IsomarchFrame advance(const IsomarchFrame *first, int index) {
     IsomarchFrame frame = *first;
-    const float *eye = first->camera.eye, *target = first->camera.target;
-    double x = eye[0] - target[0], z = eye[2] - target[2], angle = index * RADIANS_A_FRAME;
-    frame.camera.eye[0] = (float)(target[0] + x * cos(angle) + z * sin(angle));
-    frame.camera.eye[2] = (float)(target[2] + z * cos(angle) - x * sin(angle));
+    stage_orbit(&frame.camera, index * RADIANS_A_FRAME);
     frame.time += (float)index / FRAMES_A_SECOND;
     return frame;
 }

@@ -16,7 +16,7 @@ typedef struct Command {
     Status (*run)(const Arguments *arguments);
 } Command;
 
-extern const Command command_render, command_view, command_check, command_eval, command_bench,
+extern const Command command_render, command_video, command_view, command_check, command_eval, command_bench,
     command_devices;
 
 // Ends with NULL.

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { QUIET_MILLISECONDS = 500, REDRAW_MILLISECONDS = 100, BAR_WIDTH = 30 };
+enum { QUIET_MILLISECONDS = 500, REDRAW_MILLISECONDS = 100, LOG_MILLISECONDS = 10000, BAR_WIDTH = 30 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 // A signal handler can speak only through a global.
@@ -31,15 +31,16 @@ static void draw_bar(const Job *job, double fraction, double elapsed) {
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < (int)(fraction * BAR_WIDTH) ? '#' : '-';
     long seconds_left = lround(ceil(elapsed / 1000 * (1 - fraction) / fraction));
-    fprintf(stderr, "\r%s [%s] %3d%%  %ld:%02ld left\033[K", job->label, bar, (int)(100 * fraction),
-            seconds_left / 60, seconds_left % 60);
+    fprintf(stderr, "%s%s [%s] %3d%%  %ld:%02ld left%s", job->on_terminal ? "\r" : "", job->label, bar,
+            (int)(100 * fraction), seconds_left / 60, seconds_left % 60, job->on_terminal ? "\033[K" : "\n");
 }
 
 static bool report(void *user, double fraction) {
     Job *job = user;
     double elapsed = stopwatch_milliseconds(&job->stopwatch);
-    bool due = elapsed >= QUIET_MILLISECONDS && elapsed >= job->shown_at + REDRAW_MILLISECONDS;
-    if (job->on_terminal && due && fraction > 0) {
+    // A log gets a line now and then, and more rarely as the job goes on.
+    double pause = job->on_terminal ? REDRAW_MILLISECONDS : fmax(LOG_MILLISECONDS, job->shown_at / 10);
+    if (elapsed >= QUIET_MILLISECONDS && elapsed >= job->shown_at + pause && fraction > 0) {
         draw_bar(job, fraction, elapsed);
         job->shown_at = elapsed;
     }
@@ -55,7 +56,7 @@ void job_start(Job *job, const char *label) {
 }
 
 Status job_finish(Job *job, bool succeeded, const IsomarchError *error) {
-    if (job->shown_at > 0) fputs("\r\033[K", stderr);
+    if (job->on_terminal && job->shown_at > 0) fputs("\r\033[K", stderr);
     handle_stop_signals(SIG_DFL);
     if (caught_signal) raise(caught_signal);
     return succeeded ? STATUS_DONE : status_from_error(error);

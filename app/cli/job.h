@@ -1,4 +1,4 @@
-// Long work: a progress bar on a terminal, and a clean stop at Ctrl-C.
+// Long work: a progress bar on a terminal or in a log, and a clean stop at Ctrl-C.
 
 #pragma once
 

@@ -13,6 +13,11 @@ typedef struct Arguments {
     bool help, dump_ir, gradient;
     int frames;
 
+    double duration;
+    Ratio rate, shard;
+    const char *keyframes;
+    bool turntable, assemble;
+
     const char *entry;
     TextList include_directories, definitions;
     SettingList settings;
@@ -47,6 +52,8 @@ typedef enum OptionGroup {
     OPTIONS_CAMERA = 1 << 6,
     OPTIONS_PICTURE = 1 << 7,
     OPTIONS_DEVICE = 1 << 8,
+    OPTIONS_VIDEO = 1 << 16,
+    OPTIONS_FARM = 1 << 17,
     // Every command that reads a scene accepts these, so that a script can give them all the same.
     OPTIONS_SHARED = OPTIONS_SCENE | OPTIONS_CAMERA | OPTIONS_PICTURE | OPTIONS_DEVICE,
 } OptionGroup;

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/job.h"
+#include "cli/share.h"
 #include "cli/stage.h"
 
 #include <string.h>
@@ -10,14 +11,19 @@
 static Status render(const Stage *stage) {
     stage_announce_entry(stage);
     IsomarchFrame frame;
-    Status status = stage_find_frame(stage, &frame);
+    IsomarchShare share;
+    Status status = share_from_arguments(stage->arguments, &share);
+    if (status == STATUS_DONE) status = stage_find_frame(stage, &frame);
     if (status != STATUS_DONE) return status;
     Job job;
     IsomarchError error;
-    job_start(&job, "Rendering");
-    bool saved =
-        isomarch_scene_save_image(stage->scene, &frame, stage->arguments->output, &job.progress, &error);
-    return job_finish(&job, saved, &error);
+    IsomarchTally tally;
+    job_start(&job, share.assemble ? "Assembling" : "Rendering");
+    bool saved = isomarch_scene_save_poster(stage->scene, &frame, &share, stage->arguments->output,
+                                            &job.progress, &tally, &error);
+    status = job_finish(&job, saved, &error);
+    share_report(&tally, "tile");
+    return status;
 }
 
 static bool names_an_image(const char *path) {
@@ -37,7 +43,7 @@ const Command command_render = {
     .summary = "draw a still picture as PNG, EXR or PFM",
     .operands = {"SCENE"},
     .output = "FILE",
-    .groups = OPTIONS_OUTPUT | OPTIONS_SHARED,
+    .groups = OPTIONS_OUTPUT | OPTIONS_FARM | OPTIONS_SHARED,
     .description = "Draws the scene. The extension of FILE picks the format: .png is sRGB, as a\n"
                    "screen shows it; .exr and .pfm hold linear 32-bit floats.",
     .examples = "isomarch render scene.glsl -o picture.png\n"

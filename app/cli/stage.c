@@ -4,6 +4,7 @@
 
 #include "cli/stopwatch.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -116,16 +117,40 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments) {
     return frame;
 }
 
+bool stage_find_viewpoint(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
+                          IsomarchError *error) {
+    return (arguments->eye.given && arguments->target.given) ||
+           isomarch_scene_find_viewpoint(scene, frame, &frame->camera, error);
+}
+
+IsomarchCamera stage_adjust_camera(const Arguments *arguments, IsomarchScene *scene,
+                                   const IsomarchFrame *frame) {
+    IsomarchCamera camera = isomarch_scene_adjust_camera(scene, frame);
+    override_camera(arguments, &camera);
+    return camera;
+}
+
 bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
                         IsomarchError *error) {
-    IsomarchCamera camera;
-    if (arguments->eye.given && arguments->target.given)
-        camera = isomarch_scene_adjust_camera(scene, frame);
-    else if (!isomarch_scene_find_camera(scene, frame, &camera, error))
-        return false;
-    override_camera(arguments, &camera);
-    frame->camera = camera;
+    if (!stage_find_viewpoint(arguments, scene, frame, error)) return false;
+    frame->camera = stage_adjust_camera(arguments, scene, frame);
     return true;
+}
+
+void stage_orbit(IsomarchCamera *camera, double radians) {
+    if (radians == 0) return; // rounding would move the eye
+    const float *up = camera->up;
+    double length = hypot(up[0], hypot(up[1], up[2])), axis[3], arm[3], height = 0;
+    for (int i = 0; i < 3; i++) {
+        axis[i] = length > 0 ? up[i] / length : i == 1;
+        arm[i] = (double)camera->eye[i] - camera->target[i];
+        height += axis[i] * arm[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        double across = axis[(i + 1) % 3] * arm[(i + 2) % 3] - axis[(i + 2) % 3] * arm[(i + 1) % 3];
+        camera->eye[i] = (float)(camera->target[i] + arm[i] * cos(radians) + across * sin(radians) +
+                                 axis[i] * height * (1 - cos(radians)));
+    }
 }
 
 static bool has_direction(const IsomarchCamera *camera) {

@@ -20,6 +20,8 @@ Status stage_find_frame(const Stage *stage, IsomarchFrame *frame);
 void stage_announce_entry(const Stage *stage);
 // Fails if writing the output would destroy this input.
 Status stage_protect_input(const Arguments *arguments, const char *input);
+// Moves the eye round the upright line through the target, anticlockwise as seen from above.
+void stage_orbit(IsomarchCamera *camera, double radians);
 
 // The parts, for a command that compiles scenes itself.
 IsomarchDeviceOptions stage_device_options(const Arguments *arguments);
@@ -30,3 +32,8 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments);
 // Fills those parts in.
 bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
                         IsomarchError *error);
+// Its two steps, for a film: the first is taken once, and the second at each frame's time.
+bool stage_find_viewpoint(const Arguments *arguments, IsomarchScene *scene, IsomarchFrame *frame,
+                          IsomarchError *error);
+IsomarchCamera stage_adjust_camera(const Arguments *arguments, IsomarchScene *scene,
+                                   const IsomarchFrame *frame);

@@ -77,6 +77,35 @@ bool value_parse_amount(const ValueType *type, const char *text, void *field) {
     return true;
 }
 
+bool value_parse_double(const ValueType *type, const char *text, void *field) {
+    double *number = field;
+    return scan_decimal(&text, number) && !*text && *number > type->minimum && *number < type->maximum;
+}
+
+static bool parse_ratio(const char *text, Ratio *ratio) {
+    const ValueType whole = {.maximum = 1e9};
+    return scan_integer(&whole, &text, &ratio->numerator) && scan_word(&text, "/") &&
+           scan_integer(&whole, &text, &ratio->denominator) && !*text && ratio->denominator > 0;
+}
+
+bool value_parse_rate(const ValueType *type, const char *text, void *field) {
+    const int million = 1000000;
+    Ratio *ratio = field;
+    double number;
+    if (value_parse_double(type, text, &number))
+        *ratio = (Ratio){(int)lround(number * million), million};
+    else if (!parse_ratio(text, ratio))
+        return false;
+    number = (double)ratio->numerator / ratio->denominator;
+    return number > type->minimum && number < type->maximum;
+}
+
+bool value_parse_shard(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    Ratio *ratio = field;
+    return parse_ratio(text, ratio) && ratio->numerator < ratio->denominator;
+}
+
 bool value_parse_choice(const ValueType *type, const char *text, void *field) {
     for (int i = 0; type->choices[i]; i++) {
         if (strcmp(text, type->choices[i]) != 0) continue;

@@ -29,6 +29,10 @@ typedef struct Amount {
     float value;
 } Amount;
 
+typedef struct Ratio {
+    int numerator, denominator;
+} Ratio;
+
 // NAME=VALUE, for a parameter of the scene.
 typedef struct Setting {
     char name[1025]; // GLSL's longest identifier, and a zero
@@ -52,9 +56,13 @@ bool value_parse_text(const ValueType *type, const char *text, void *field);    
 bool value_parse_integer(const ValueType *type, const char *text, void *field); // int, within the range
 bool value_parse_float(const ValueType *type, const char *text, void *field);   // float, strictly within it
 bool value_parse_amount(const ValueType *type, const char *text, void *field);  // Amount, 0 or more
-bool value_parse_choice(const ValueType *type, const char *text, void *field);  // int
-bool value_parse_size(const ValueType *type, const char *text, void *field);    // Size
-bool value_parse_point(const ValueType *type, const char *text, void *field);   // Point
-bool value_parse_setting(const ValueType *type, const char *text, void *field); // SettingList
-bool value_parse_texts(const ValueType *type, const char *text, void *field);   // TextList
+bool value_parse_double(const ValueType *type, const char *text, void *field);  // double, likewise
+bool value_parse_rate(const ValueType *type, const char *text,
+                      void *field); // Ratio, from 29.97 or 30000/1001
+bool value_parse_shard(const ValueType *type, const char *text, void *field);      // Ratio, below 1
+bool value_parse_choice(const ValueType *type, const char *text, void *field);     // int
+bool value_parse_size(const ValueType *type, const char *text, void *field);       // Size
+bool value_parse_point(const ValueType *type, const char *text, void *field);      // Point
+bool value_parse_setting(const ValueType *type, const char *text, void *field);    // SettingList
+bool value_parse_texts(const ValueType *type, const char *text, void *field);      // TextList
 bool value_parse_definition(const ValueType *type, const char *text, void *field); // TextList

@@ -174,7 +174,8 @@ typedef struct IsomarchFrame {
     int width, height;     // default 1280 by 720
     IsomarchRegion region; // the part to draw, equal to that part of the whole; default: all
     IsomarchCamera camera;
-    float time; // iTime, in seconds
+    float time;       // iTime, in seconds
+    float frame_rate; // gives iFrame, iTimeDelta and iFrameRate; default 60
     IsomarchPass pass;
     IsomarchShading shading;
     bool transparent; // the colour pass gets alpha in place of the background
@@ -199,6 +200,10 @@ IsomarchCamera isomarch_scene_adjust_camera(IsomarchScene *scene, const Isomarch
 // time.
 bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
                                 IsomarchError *error);
+// The camera that isomarch_scene_find_camera passes to isomarch_scene_adjust_camera, for a caller who adjusts
+// it at many times. Its eye is NaN if the scene sets that.
+bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
+                                   IsomarchError *error);
 
 // Compiles now what drawing such a frame would compile on first use.
 bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);

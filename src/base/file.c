@@ -110,3 +110,10 @@ void output_file_discard(OutputFile *file) {
     free(file->target);
     *file = (OutputFile){0};
 }
+
+bool file_write(const char *path, const void *bytes, size_t size, IsomarchError *error) {
+    OutputFile file;
+    if (!output_file_open(&file, path, error)) return false;
+    return fwrite(bytes, 1, size, file.stream) == size ? output_file_commit(&file, error)
+                                                       : fail(&file, error);
+}

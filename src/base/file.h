@@ -15,6 +15,9 @@ const char *file_folder(Arena *arena, const char *path);
 // Whether the file exists, and is under the folder once links and ".." are followed.
 bool file_is_inside(const char *path, const char *folder);
 
+// Replaces the file with these bytes, in one step.
+bool file_write(const char *path, const void *bytes, size_t size, IsomarchError *error);
+
 // A file being written. It has no name until it is committed, so a failure or a kill leaves nothing behind.
 typedef struct OutputFile {
     FILE *stream; // seekable

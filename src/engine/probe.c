@@ -163,15 +163,15 @@ static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
     return true;
 }
 
-bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
-                                IsomarchError *error) {
+bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
+                                   IsomarchError *error) {
     // An eye that stays NaN is one that the scene leaves to us.
     IsomarchFrame placed = *frame;
     vector_store((Vector){NAN, NAN, NAN}, placed.camera.eye);
     vector_store((Vector){0}, placed.camera.target);
     IsomarchCamera own = isomarch_scene_adjust_camera(scene, &placed);
     if (!isnan(vector_length(vector_from(own.eye)))) {
-        *camera = own;
+        *camera = placed.camera;
         return true;
     }
     Arena arena = {0};
@@ -196,8 +196,16 @@ bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame
     }
     vector_store(eye, placed.camera.eye);
     vector_store(target, placed.camera.target);
-    *camera = isomarch_scene_adjust_camera(scene, &placed);
+    *camera = placed.camera;
     arena_free(&probe->arena);
     arena_free(&arena);
     return ok;
+}
+
+bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
+                                IsomarchError *error) {
+    IsomarchFrame placed = *frame;
+    if (!isomarch_scene_find_viewpoint(scene, frame, &placed.camera, error)) return false;
+    *camera = isomarch_scene_adjust_camera(scene, &placed);
+    return true;
 }

@@ -33,6 +33,8 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
 // Both of those.
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
 FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
+// The program as SPIR-V, without the header.
+const uint32_t *front_words(const FrontProgram *program, size_t *count);
 
 typedef struct FrontUniform {
     IsomarchParameter parameter; // with no components if it is a matrix, array, struct or sampler

@@ -75,6 +75,11 @@ FrontFunction front_next_function(const FrontProgram *program, FrontFunction fun
     return spirv_next_function(&program->spirv, function);
 }
 
+const uint32_t *front_words(const FrontProgram *program, size_t *count) {
+    *count = program->spirv.end - program->spirv.begin;
+    return program->spirv.begin;
+}
+
 FrontFunction front_find_function(const FrontProgram *program, const char *name) {
     const Spirv *spirv = &program->spirv;
     for (SpirvId function = 0; (function = spirv_next_function(spirv, function));)

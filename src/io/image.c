@@ -7,15 +7,25 @@
 #include <string.h>
 #include <strings.h>
 
-static const ImageFormat *format_of(const char *path) {
+static const ImageFormat *format_of(const char *path, IsomarchError *error) {
     static const ImageFormat *const formats[] = {&image_format_png, &image_format_exr, &image_format_pfm};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(formats); i++)
         if (strcasecmp(extension, formats[i]->extension) == 0) return formats[i];
+    error_at(error, path, 0, "the name must end in .png, .exr or .pfm");
     return NULL;
 }
 
-bool image_holds_alpha(const char *path) { return format_of(path) && format_of(path)->holds_alpha; }
+bool image_find_pixels(const char *path, ImagePixels *pixels, IsomarchError *error) {
+    const ImageFormat *format = format_of(path, error);
+    if (format) *pixels = format->pixels;
+    return format != NULL;
+}
+
+bool image_holds_alpha(const char *path) {
+    const ImageFormat *format = format_of(path, &(IsomarchError){0});
+    return format && format->holds_alpha;
+}
 
 bool image_writer_fail(ImageWriter *writer, const char *reason) {
     if (!writer->reason[0]) snprintf(writer->reason, sizeof writer->reason, "%s", reason);
@@ -33,11 +43,8 @@ static bool begin(ImageWriter *writer, const char *path, IsomarchError *error) {
 
 ImageWriter *image_writer_open(const char *path, const ImageLayout *layout, IsomarchError *error) {
     assert(layout->width > 0 && layout->height > 0 && layout->channels != 2);
-    const ImageFormat *format = format_of(path);
-    if (!format) {
-        error_at(error, path, 0, "the name must end in .png, .exr or .pfm");
-        return NULL;
-    }
+    const ImageFormat *format = format_of(path, error);
+    if (!format) return NULL;
     if (layout->channels == 4 && !format->holds_alpha) {
         error_at(error, path, 0, "a transparent picture needs a .png or .exr file");
         return NULL;

@@ -21,6 +21,9 @@ typedef struct ImageWriter ImageWriter;
 enum { IMAGE_BAND_ALIGNMENT = 16 };
 
 bool image_holds_alpha(const char *path);
+// What the format of such a file wants its bands to hold. Fails if the extension names no format.
+bool image_find_pixels(const char *path, ImagePixels *pixels, IsomarchError *error);
+
 // The path's extension picks the format. After success, exactly one of commit and discard must follow.
 ImageWriter *image_writer_open(const char *path, const ImageLayout *layout, IsomarchError *error);
 // What the format wants its bands to hold, and the size of one row of that.

@@ -7,8 +7,6 @@
 #include <assert.h>
 #include <string.h>
 
-static const float NOMINAL_FRAME_RATE = 60;
-
 static void set_renderer(Planner *planner, const char *name, const void *words, size_t size) {
     const FrontUniform *uniform = front_find_uniform(planner->renderer, name);
     assert(uniform && uniform->size * sizeof(IrWord) == size);
@@ -130,12 +128,14 @@ static void set_standard(Planner *planner, const char *name, double x, double y,
 }
 
 void plan_set_time(Planner *planner, const IsomarchFrame *frame) {
+    const float nominal_rate = 60;
+    float rate = frame->frame_rate > 0 ? frame->frame_rate : nominal_rate;
     set_standard(planner, "iResolution", frame->width, frame->height, 1);
     set_standard(planner, "iTime", frame->time, 0, 0);
     set_standard(planner, "iGlobalTime", frame->time, 0, 0);
-    set_standard(planner, "iFrame", roundf(frame->time * NOMINAL_FRAME_RATE), 0, 0);
-    set_standard(planner, "iTimeDelta", 1 / NOMINAL_FRAME_RATE, 0, 0);
-    set_standard(planner, "iFrameRate", NOMINAL_FRAME_RATE, 0, 0);
+    set_standard(planner, "iFrame", roundf(frame->time * rate), 0, 0);
+    set_standard(planner, "iTimeDelta", 1 / rate, 0, 0);
+    set_standard(planner, "iFrameRate", rate, 0, 0);
     plan_run_preludes(&planner->lowering, planner->uniforms.items);
 }
 
