@@ -9,8 +9,7 @@ struct Air {
 // The fog's density is exponential in height, so its integral along a ray has a closed form.
 float fog_clarity(Ray ray, float travelled) {
     IsomarchLook look = current_look();
-    if (look.fog == 0.0) return 1.0;
-    if (look.fog_falloff == 0.0) return exp(-look.fog * travelled);
+    if (look.fog_falloff == 0.0) return exp2(-look.fog * log2(exp(1.0)) * travelled);
     const float LARGEST_POWER = 60.0;
     float start = -look.fog_falloff * ray.origin.y, change = -look.fog_falloff * ray.direction.y * travelled;
     float densest = exp(min(start + max(change, 0.0), LARGEST_POWER)), span = max(abs(change), 1e-3);

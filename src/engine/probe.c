@@ -7,18 +7,24 @@
 #include "base/vector.h"
 #include "engine/engine.h"
 
+#include <stdlib.h>
+
 enum { SEEDS = 2048, NEWTON_STEPS = 24, TAPS = 4 };
 
 static const double SMALLEST = 0.01, LARGEST = 1e5, ENDLESS = 1e4; // distances from the origin
-static const Vector TOWARDS_EYE = {0.546, 0.390, 0.741};
+static const double FLATNESS = 0.02;                               // of a floor
+// The default key light then comes from the right, which shows form better than light from behind the eye.
+static const Vector TOWARDS_EYE = {-0.392, 0.372, 0.8414};
 
 typedef struct Probe {
     IsomarchScene *scene;
     IsomarchFrame frame;
     Vector points[SEEDS];
     double errors[SEEDS]; // how far each point seems to be from the surface
+    bool landed[SEEDS];   // whether it is on the surface
     float taps[SEEDS * TAPS * 3], distances[SEEDS * TAPS];
     ARRAY(Vector) surface;
+    double floor_height; // minus infinity if there is no floor
     Arena arena;
 } Probe;
 
@@ -51,7 +57,7 @@ static Vector tap_direction(int tap) {
 
 // Differences over a width in step with the distance to go ignore detail that does not matter yet.
 static double tap_radius(const Probe *probe, int i) {
-    return fmax(0.02 * probe->errors[i], 1e-4 * vector_length(probe->points[i]) + 1e-6);
+    return fmax(0.02 * probe->errors[i], fmin(1e-4 * vector_length(probe->points[i]) + 1e-6, 0.05));
 }
 
 static void step_towards_surface(Probe *probe, int i) {
@@ -64,12 +70,17 @@ static void step_towards_surface(Probe *probe, int i) {
     }
     double steepness = vector_length(slope), reach = vector_length(probe->points[i]) + 1;
     probe->errors[i] = fabs(distance) / fmax(steepness, 0.1);
+    // A field that is capped far away is small there but level, and one that is very steep only seems near
+    // zero.
+    double tolerance = 1e-3 * vector_length(probe->points[i]) + 1e-4;
+    probe->landed[i] = fabs(distance) < tolerance * fmin(steepness, 10);
     if (!isfinite(probe->errors[i] + steepness)) {
         // Fractals overflow far from home.
         probe->points[i] = vector_scale(probe->points[i], 0.25);
         probe->errors[i] = reach;
     } else if (steepness > 0) {
-        double step = copysign(fmin(probe->errors[i], 4 * reach), distance);
+        // Stopping short keeps the next taps on this side of the surface.
+        double step = copysign(fmin(0.9 * probe->errors[i], 4 * reach), distance);
         probe->points[i] = vector_subtract(probe->points[i], vector_scale(slope, step / steepness));
     }
 }
@@ -92,27 +103,63 @@ static void find_surface(Probe *probe, Vector centre, double nearest, double fur
         for (int i = 0; i < SEEDS; i++) step_towards_surface(probe, i);
     }
     for (int i = 0; i < SEEDS; i++)
-        if (probe->errors[i] < 1e-3 * vector_length(probe->points[i]) + 1e-4)
-            ARRAY_PUSH(&probe->arena, &probe->surface, probe->points[i]);
+        if (probe->landed[i]) ARRAY_PUSH(&probe->arena, &probe->surface, probe->points[i]);
 }
 
-// Drops the points of a level floor, if the distant ones show that there is one. False if the scene is
-// endless in some other way, or nothing else is in it.
-static bool isolate_object(Probe *probe) {
-    Vector *points = probe->surface.items;
-    double lowest = INFINITY, highest = -INFINITY;
+// Sees from the distant points whether there is a level floor. False if the scene is endless in some other
+// way.
+static bool find_floor(Probe *probe) {
+    const Vector *points = probe->surface.items;
+    double lowest = INFINITY;
+    probe->floor_height = -INFINITY;
     for (size_t i = 0; i < probe->surface.count; i++) {
         if (vector_length(points[i]) < ENDLESS) continue;
         lowest = fmin(lowest, points[i].y);
-        highest = fmax(highest, points[i].y);
+        probe->floor_height = fmax(probe->floor_height, points[i].y);
     }
-    const double flatness = 0.02;
-    if (highest - lowest > flatness) return false;
+    return probe->floor_height - lowest <= FLATNESS;
+}
+
+// False if nothing is left.
+static bool drop_floor(Probe *probe) {
+    Vector *points = probe->surface.items;
     size_t kept = 0;
     for (size_t i = 0; i < probe->surface.count; i++)
-        if (isinf(highest) || points[i].y > highest + flatness) points[kept++] = points[i];
+        if (points[i].y > probe->floor_height + FLATNESS) points[kept++] = points[i];
     probe->surface.count = kept;
     return kept > 0;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+// A real outlying part catches many of the points that come from afar. So a few points far from all the rest
+// are on a flaw of the field.
+static void drop_strays(Probe *probe) {
+    const double most = 0.97, leeway = 2;
+    Vector *points = probe->surface.items, mean = {0};
+    size_t count = probe->surface.count;
+    double *ranges = ARENA_NEW(&probe->arena, double, count), reach = INFINITY;
+    // The strays drag the first mean away, and are left out of the second.
+    for (int round = 0; round < 2; round++) {
+        Vector sum = {0};
+        size_t near = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (vector_length(vector_subtract(points[i], mean)) > reach) continue;
+            sum = vector_add(sum, points[i]);
+            near++;
+        }
+        mean = vector_scale(sum, 1 / (double)near);
+        for (size_t i = 0; i < count; i++) ranges[i] = vector_length(vector_subtract(points[i], mean));
+        qsort(ranges, count, sizeof *ranges, compare_numbers);
+        reach = ranges[(size_t)(most * (double)count)];
+    }
+    probe->surface.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (vector_length(vector_subtract(points[i], mean)) <= leeway * reach)
+            points[probe->surface.count++] = points[i];
 }
 
 // The centre of the surface's bounding box, and half its diagonal.
@@ -127,21 +174,44 @@ static Vector find_centre(const Probe *probe, double *radius) {
     return vector_scale(vector_add(low, high), 0.5);
 }
 
-// How far back from the target every surface point is inside the frame, with a margin.
-static double distance_to_fit(const Probe *probe, Vector target) {
-    const double fill = 0.8;
+// Points that slide towards the foot of an object land on the floor instead, so its lowest are taken down to
+// it.
+static void reach_floor(Probe *probe, double radius) {
+    for (size_t i = 0, count = probe->surface.count; i < count; i++) {
+        Vector point = probe->surface.items[i];
+        if (point.y - probe->floor_height < 0.25 * radius)
+            ARRAY_PUSH(&probe->arena, &probe->surface, ((Vector){point.x, probe->floor_height, point.z}));
+    }
+}
+
+// How far along a direction the surface reaches from a point.
+static double extent(const Probe *probe, Vector from, Vector direction) {
+    double furthest = -INFINITY;
+    for (size_t i = 0; i < probe->surface.count; i++)
+        furthest = fmax(furthest, vector_dot(vector_subtract(probe->surface.items[i], from), direction));
+    return furthest;
+}
+
+// How far back from the target the surface is inside one side of a frustum.
+static double distance_to_fit(const Probe *probe, Vector target, Vector side, double half_slope) {
+    return extent(probe, target, vector_add(TOWARDS_EYE, vector_scale(side, 1 / half_slope)));
+}
+
+// The nearest eye that has every point inside the frame, with a margin. Perspective enlarges the near parts,
+// so the target rises or sinks to centre them; it keeps to its vertical axis, round which a turntable goes.
+static Vector fit_in_frame(const Probe *probe, Vector *target) {
+    const double fill = 0.82;
     Vector right = vector_unit(vector_cross((Vector){0, 1, 0}, TOWARDS_EYE)),
            up = vector_cross(TOWARDS_EYE, right);
     double half_height = fill * tan(probe->frame.camera.fov * M_PI / 360),
            half_width = half_height * probe->frame.width / probe->frame.height;
-    double distance = 1e-3;
-    for (size_t i = 0; i < probe->surface.count; i++) {
-        Vector offset = vector_subtract(probe->surface.items[i], target);
-        double needed =
-            fmax(fabs(vector_dot(offset, right)) / half_width, fabs(vector_dot(offset, up)) / half_height);
-        distance = fmax(distance, vector_dot(offset, TOWARDS_EYE) + needed);
-    }
-    return distance;
+    target->y += 0.5 * half_height / up.y *
+                 (distance_to_fit(probe, *target, up, half_height) -
+                  distance_to_fit(probe, *target, vector_scale(up, -1), half_height));
+    double distance = fmax(1e-3, distance_to_fit(probe, *target, up, half_height));
+    for (int sign = -1; sign <= 1; sign += 2)
+        distance = fmax(distance, distance_to_fit(probe, *target, vector_scale(right, sign), half_width));
+    return vector_add(*target, vector_scale(TOWARDS_EYE, distance));
 }
 
 // For an endless scene: the first of a widening series of places that is about as roomy as any.
@@ -163,6 +233,28 @@ static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
     return true;
 }
 
+static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchError *error) {
+    Vector eye = {0}, target = {0};
+    find_surface(probe, target, SMALLEST, LARGEST);
+    if (find_floor(probe) && drop_floor(probe)) {
+        // A second look, from all round the object, finds the sides that face away from the origin.
+        double radius;
+        drop_strays(probe);
+        target = find_centre(probe, &radius);
+        find_surface(probe, target, 0.3 * radius, 10 * radius);
+        drop_floor(probe);
+        drop_strays(probe);
+        target = find_centre(probe, &radius);
+        reach_floor(probe, radius);
+        eye = fit_in_frame(probe, &target);
+    } else if (!find_open_place(probe, &eye, error)) {
+        return false;
+    }
+    vector_store(eye, camera->eye);
+    vector_store(target, camera->target);
+    return true;
+}
+
 bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
                                    IsomarchError *error) {
     // An eye that stays NaN is one that the scene leaves to us.
@@ -179,27 +271,11 @@ bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *fr
     probe->scene = scene;
     probe->frame = isomarch_frame_complete(frame);
     if (!frame->camera.fov && own.fov) probe->frame.camera.fov = own.fov;
-    Vector eye = {0}, target = {0};
-    double radius;
-    find_surface(probe, target, SMALLEST, LARGEST);
-    bool ok = true;
-    if (isolate_object(probe)) {
-        // A second look, from all round the object, finds the sides that face away from the origin.
-        Vector centre = find_centre(probe, &radius);
-        find_surface(probe, centre, 0.1 * radius, LARGEST);
-    }
-    if (isolate_object(probe)) {
-        target = find_centre(probe, &radius);
-        eye = vector_add(target, vector_scale(TOWARDS_EYE, distance_to_fit(probe, target)));
-    } else {
-        ok = find_open_place(probe, &eye, error);
-    }
-    vector_store(eye, placed.camera.eye);
-    vector_store(target, placed.camera.target);
+    bool found = place_automatically(probe, &placed.camera, error);
     *camera = placed.camera;
     arena_free(&probe->arena);
     arena_free(&arena);
-    return ok;
+    return found;
 }
 
 bool isomarch_scene_find_camera(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,

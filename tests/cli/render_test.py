@@ -60,6 +60,18 @@ class CameraTest(ProgramTest):
                 scene = self.write(f"float sdf(vec3 p) {{ return length(p - vec3({centre})) - float({radius}); }}")
                 assert_framed(self.render(scene, "--pass", "depth", "--size", "96x54"))
 
+    def test_the_framing_sees_through_flaws_of_the_field(self):
+        ball = "length(p - vec3(1, 0, 0)) - 0.2"
+        for field in (f"min({ball}, 1.0)", f"min({ball}, length(vec2(length(p.xz), p.y + pow(length(p.xz), 4.0) - 9.0)) + 0.5)"):
+            with self.subTest(field=field):
+                scene = self.write(f"float sdf(vec3 p) {{ return {field}; }}")
+                assert_framed(self.render(scene, "--pass", "depth", "--size", "96x54"))
+
+    def test_the_framing_ignores_a_floor(self):
+        scene = self.write("float sdf(vec3 p) { return min(min(length(p - vec3(1, 0, 0)) - 0.2, p.y + 0.2), 1.0); }")
+        depth = self.render(scene, "--pass", "depth", "--size", "65x65")
+        self.assertTrue(0.25 < depth[32, 32] < 0.6)
+
     def test_the_framing_allows_for_size_and_field_of_view(self):
         assert_framed(self.render(self.write(SPHERE), "--pass", "depth", "--size", "50x120", "--fov", 15))
 
