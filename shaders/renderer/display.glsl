@@ -21,9 +21,9 @@ vec3 roll_off(vec3 light) {
 // An S-curve that keeps middle grey. The channels leak into each other a little, so that a bright colour burns out
 // to white as it does on film.
 vec3 film_curve(vec3 light) {
-    const float GREY = 0.18, CONTRAST = 1.25;
-    vec3 response = pow(mix(light, vec3(light.r + light.g + light.b) / 3.0, 0.03) / GREY, vec3(CONTRAST));
-    return 1.0 - exp2(log2(1.0 - GREY) * response / sqrt(sqrt(0.8 + 0.2 * response)));
+    const float GREY = 0.18, CONTRAST = 1.35;
+    vec3 response = pow(mix(light, vec3(light.r + light.g + light.b) / 3.0, 0.008) / GREY, vec3(CONTRAST));
+    return 1.0 - exp2(log2(1.0 - GREY) * response / pow(0.8 + 0.2 * response, vec3(0.4)));
 }
 
 vec3 tone_map(vec3 light) {

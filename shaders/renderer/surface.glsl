@@ -6,9 +6,12 @@ struct Surface {
     IsomarchMaterial material;
 };
 
+// A ray stops a little short, by an amount that jumps from pixel to pixel. The material is asked about the surface
+// itself, so that a test such as `p.y < 0.001` gives no bands.
 Surface surface_at(Ray ray, Hit hit, vec3 normal) {
     vec3 point = ray_point(ray, hit.travelled);
-    return Surface(point, normal, -ray.direction, hit_radius(ray, hit.travelled), material_at(point, normal));
+    return Surface(point, normal, -ray.direction, hit_radius(ray, hit.travelled),
+                   material_at(point - scene_distance(point) * normal, normal));
 }
 
 // ---- Layers ----
