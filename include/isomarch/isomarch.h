@@ -93,6 +93,7 @@ typedef struct IsomarchSceneInfo {
     int line;
     int operations;    // scalar operations in it, with calls inlined
     bool uses_time;    // its shape or its look does
+    bool has_camera;   // it has a camera function
     bool moves_camera; // its camera function uses time
 } IsomarchSceneInfo;
 
@@ -189,6 +190,8 @@ typedef struct IsomarchFrame {
 
 // The frame with each default written out.
 IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame);
+// The same, with the samples that suit the scene's own choice of shading.
+IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame);
 // The pass's channels, and alpha if the picture has it.
 int isomarch_frame_channels(const IsomarchFrame *frame);
 

@@ -24,7 +24,7 @@ bool progress_report(const IsomarchProgress *progress, double fraction, Isomarch
 }
 
 IsomarchFrame bands_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame, bool holds_alpha) {
-    IsomarchFrame complete = scene_complete_frame(scene, frame);
+    IsomarchFrame complete = isomarch_scene_complete_frame(scene, frame);
     plan_set_time(&scene->planner, &complete);
     complete.transparent |= holds_alpha && look_read_choices(&scene->planner).transparent;
     return complete;

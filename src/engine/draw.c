@@ -31,7 +31,7 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
     return complete;
 }
 
-IsomarchFrame scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
+IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
     IsomarchFrame complete = isomarch_frame_complete(frame);
     if (frame->samples || frame->shading || frame->pass != ISOMARCH_PASS_COLOR) return complete;
     plan_set_time(&scene->planner, &complete);
@@ -152,7 +152,7 @@ static void set_up_sample(IsomarchScene *scene, const IsomarchFrame *frame, int 
 
 bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, double *milliseconds,
                          IsomarchError *error) {
-    IsomarchFrame frame = scene_complete_frame(scene, given);
+    IsomarchFrame frame = isomarch_scene_complete_frame(scene, given);
     if (!frame_validate(&frame, error)) return false;
     adopt_style(scene, &frame);
     Job *job = scene_job(scene, (PlanProduct)frame.pass);

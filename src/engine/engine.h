@@ -20,8 +20,6 @@ struct IsomarchScene {
 
 // Whether a frame from isomarch_frame_complete is within every limit.
 bool frame_validate(const IsomarchFrame *complete, IsomarchError *error);
-// isomarch_frame_complete, with the samples that the scene's own look calls for.
-IsomarchFrame scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame);
 // The scene's job for a product, planned on first use.
 Job *scene_job(IsomarchScene *scene, PlanProduct product);
 // Destroys the jobs that draw pictures, so that they are planned afresh.

@@ -52,8 +52,11 @@ void scene_forget_pictures(IsomarchScene *scene) {
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
     const Field *field = &scene->planner.field;
-    IsomarchSceneInfo info = {field->site.function, field->site.file, field->site.line,
+    IsomarchSceneInfo info = {field->site.function,
+                              field->site.file,
+                              field->site.line,
                               .uses_time = plan_uses_time(&scene->planner),
+                              .has_camera = scene->planner.look.hooks[LOOK_CAMERA].whole != NULL,
                               .moves_camera = plan_camera_uses_time(&scene->planner)};
     for (IrValue at = 1; at < field->function->count; at++)
         info.operations += ir_is_arithmetic(field->function->instructions[at].op);

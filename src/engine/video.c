@@ -63,7 +63,7 @@ static bool pose_frame(const Recording *recording, int number, double offset, Is
     if (video->pose && !video->pose(video->user, seconds + offset, frame, &frame->camera, error))
         return false;
     frame->time = (float)(video->frame.time + seconds);
-    *frame = scene_complete_frame(recording->scene, frame);
+    *frame = isomarch_scene_complete_frame(recording->scene, frame);
     return true;
 }
 
