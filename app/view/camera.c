@@ -5,13 +5,15 @@
 #include "view/support.h"
 
 #include <cglm/struct.h>
+#include <string.h>
 
-// Short of straight up, where +y no longer fixes the roll.
+// Short of straight up, where the up vector no longer fixes the roll.
 static const float steepest_pitch = 1.56F;
 
 typedef struct Basis {
+    vec3s east, sky, north; // the world's: +x, +y and -z, unless the camera has another up
     vec3s right, up, forward;
-    float yaw, pitch; // zero looks along -z
+    float yaw, pitch; // zero looks north
     float distance;   // to the target
 } Basis;
 
@@ -23,27 +25,40 @@ static vec3s along(vec3s start, vec3s direction, float distance) {
     return glms_vec3_muladds(direction, distance, start);
 }
 
-static vec3s direction_of(float yaw, float pitch) {
-    return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch)}};
+// Angles of zero give `ahead`; yaw turns towards `right`, and pitch towards `up`.
+static vec3s direction_among(vec3s right, vec3s up, vec3s ahead, float yaw, float pitch) {
+    vec3s level = along(glms_vec3_scale(right, sinf(yaw)), ahead, cosf(yaw));
+    return along(glms_vec3_scale(level, cosf(pitch)), up, sinf(pitch));
+}
+
+static vec3s direction_of(const Basis *basis, float yaw, float pitch) {
+    return direction_among(basis->east, basis->sky, basis->north, yaw, pitch);
 }
 
 // The shortest move that floats still resolve well at this point.
 static float finest_move(const float point[3]) { return 1e-5F * fmaxf(glms_vec3_norm(load(point)), 0.01F); }
 
 static Basis basis_of(const IsomarchCamera *camera) {
+    Basis basis = {.sky = glms_vec3_normalize(
+                       load(isomarch_frame_complete(&(IsomarchFrame){.camera = *camera}).camera.up))};
+    vec3s axis = fabsf(basis.sky.x) < 0.9F ? (vec3s){{1, 0, 0}} : (vec3s){{0, 1, 0}};
+    basis.north = glms_vec3_crossn(basis.sky, axis);
+    basis.east = glms_vec3_cross(basis.north, basis.sky);
     vec3s offset = glms_vec3_sub(load(camera->target), load(camera->eye));
-    float level = hypotf(offset.x, offset.z);
-    Basis basis = {.yaw = level > 0 ? atan2f(offset.x, -offset.z) : 0,
-                   .pitch = atan2f(offset.y, level),
-                   .distance = fmaxf(glms_vec3_norm(offset), finest_move(camera->target))};
-    basis.forward = direction_of(basis.yaw, basis.pitch);
-    basis.right = direction_of(basis.yaw + GLM_PI_2f, 0);
+    float east = glms_vec3_dot(offset, basis.east), north = glms_vec3_dot(offset, basis.north),
+          level = hypotf(east, north);
+    basis.yaw = level > 0 ? atan2f(east, north) : 0;
+    basis.pitch = atan2f(glms_vec3_dot(offset, basis.sky), level);
+    basis.distance = fmaxf(glms_vec3_norm(offset), finest_move(camera->target));
+    basis.forward = direction_of(&basis, basis.yaw, basis.pitch);
+    basis.right = direction_of(&basis, basis.yaw + GLM_PI_2f, 0);
     basis.up = glms_vec3_cross(basis.right, basis.forward);
     return basis;
 }
 
 static vec3s turned(const Basis *basis, float right, float up) {
-    return direction_of(basis->yaw + right, glm_clamp(basis->pitch + up, -steepest_pitch, steepest_pitch));
+    return direction_of(basis, basis->yaw + right,
+                        glm_clamp(basis->pitch + up, -steepest_pitch, steepest_pitch));
 }
 
 // The picture's height, one unit in front of the eye.
@@ -78,7 +93,7 @@ void camera_pan(IsomarchCamera *camera, float right, float up) {
 
 void camera_fly(IsomarchCamera *camera, const float direction[3], float distance) {
     Basis basis = basis_of(camera);
-    vec3s heading = {{0, direction[1], 0}};
+    vec3s heading = glms_vec3_scale(basis.sky, direction[1]);
     heading = along(along(heading, basis.right, direction[0]), basis.forward, direction[2]);
     translate(camera, glms_vec3_normalize(heading), distance);
 }
@@ -93,15 +108,31 @@ float camera_flight_speed(const IsomarchCamera *camera, float clearance, const f
 }
 
 void camera_point_at(const IsomarchFrame *frame, int x, int y, float depth, float point[3]) {
-    Basis basis = basis_of(&frame->camera);
-    float pixel = picture_height(&frame->camera) / (float)frame->height;
-    vec3s ray = along(basis.forward, basis.right, pixel * ((float)x + 0.5F - (float)frame->width / 2));
-    ray = along(ray, basis.up, pixel * ((float)frame->height / 2 - (float)y - 0.5F));
-    store(point, along(load(frame->camera.eye), glms_vec3_normalize(ray), depth));
+    const IsomarchCamera *camera = &frame->camera;
+    Basis basis = basis_of(camera);
+    float right = (float)x + 0.5F - (float)frame->width / 2, up = (float)frame->height / 2 - (float)y - 0.5F;
+    float pixel = picture_height(camera) / (float)frame->height;
+    vec3s aside = along(glms_vec3_scale(basis.right, pixel * right), basis.up, pixel * up);
+    vec3s origin = load(camera->eye), ray = basis.forward;
+    if (camera->projection == ISOMARCH_PROJECTION_ORTHOGRAPHIC)
+        origin = along(origin, aside, basis.distance);
+    else if (camera->projection == ISOMARCH_PROJECTION_PANORAMA)
+        ray = direction_among(basis.right, basis.up, basis.forward, 2 * GLM_PIf * right / (float)frame->width,
+                              GLM_PIf * up / (float)frame->height);
+    else
+        ray = glms_vec3_normalize(glms_vec3_add(ray, aside));
+    store(point, along(origin, ray, depth));
 }
 
+void camera_take_lens(IsomarchCamera *camera, const IsomarchCamera *source) {
+    IsomarchCamera merged = *source;
+    store(merged.eye, load(camera->eye));
+    store(merged.target, load(camera->target));
+    merged.fov = camera->fov;
+    *camera = merged;
+}
+
+// By their bits, so that a camera with a NaN in it is still equal to itself.
 bool camera_equal(const IsomarchCamera *first, const IsomarchCamera *second) {
-    return glms_vec3_eqv(load(first->eye), load(second->eye)) &&
-           glms_vec3_eqv(load(first->target), load(second->target)) && first->fov == second->fov &&
-           first->far == second->far;
+    return memcmp(first, second, sizeof *first) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
 }

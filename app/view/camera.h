@@ -1,4 +1,4 @@
-// The ways of moving a camera. Up stays +y, and the eye never reaches its target.
+// The ways of moving a camera. Up stays as it is, and the eye never reaches its target.
 
 #pragma once
 
@@ -18,4 +18,6 @@ void camera_fly(IsomarchCamera *camera, const float direction[3], float distance
 float camera_flight_speed(const IsomarchCamera *camera, float clearance, const float measured_at[3]);
 // The point at this depth along the centre ray of a pixel, which is counted from the top left.
 void camera_point_at(const IsomarchFrame *frame, int x, int y, float depth, float point[3]);
+// Copies all that the window has no control for: everything but the eye, the target and the field of view.
+void camera_take_lens(IsomarchCamera *camera, const IsomarchCamera *source);
 bool camera_equal(const IsomarchCamera *first, const IsomarchCamera *second);

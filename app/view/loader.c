@@ -15,6 +15,7 @@
 
 // One save is several events, and the file may be missing or half written between them.
 enum { SETTLE_MILLISECONDS = 15 };
+enum { FEWEST_DEFAULT_SAMPLES = 16 };
 
 struct Loader {
     const ViewOptions *options;
@@ -55,9 +56,13 @@ static bool make_ready(const Loader *loader, const IsomarchFrame *expected, Load
     start.width = expected->width;
     start.height = expected->height;
     if (!isomarch_scene_check(load->scene, &start, &load->error) ||
-        !hooks->place_camera(hooks->user, load->scene, &start, &load->error))
+        !hooks->find_viewpoint(hooks->user, load->scene, &start, &load->error))
         return false;
-    load->camera = start.camera;
+    load->viewpoint = start.camera;
+    load->camera = start.camera = hooks->adjust_camera(hooks->user, load->scene, &start);
+    start.pass = ISOMARCH_PASS_COLOR;
+    load->samples = isomarch_scene_complete_frame(load->scene, &start).samples;
+    if (!start.samples && load->samples < FEWEST_DEFAULT_SAMPLES) load->samples = FEWEST_DEFAULT_SAMPLES;
     start.pass = expected->pass;
     start.samples = 1;
     return isomarch_scene_prepare(load->scene, &start, &load->error);

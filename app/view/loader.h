@@ -8,9 +8,11 @@
 typedef struct Loader Loader;
 
 typedef struct Load {
-    IsomarchScene *scene;  // ready to draw, and the taker's to destroy; NULL if there is no new one
-    IsomarchCamera camera; // where a view of that scene starts
-    IsomarchError error;   // empty if all is well with the latest save
+    IsomarchScene *scene;     // ready to draw, and the taker's to destroy; NULL if there is no new one
+    IsomarchCamera camera;    // where a view of that scene starts
+    IsomarchCamera viewpoint; // from which the scene's camera function makes that
+    int samples;              // of the picture at rest
+    IsomarchError error;      // empty if all is well with the latest save
     double milliseconds;
 } Load;
 

@@ -14,14 +14,10 @@
 // A hand that pauses for less than this is still moving, and refining would only delay its next frame.
 enum { REST_NANOSECONDS = 80 * 1000 * 1000 };
 
-typedef struct View {
-    IsomarchFrame frame;
-    Parameters parameters;
-} View;
-
 typedef enum Task { TASK_STOP, TASK_SAVE, TASK_FOCUS, TASK_PREVIEW, TASK_REFINE } Task;
 
 struct Painter {
+    const ViewHooks *hooks;
     Doorbell doorbell;
     pthread_t thread;
 
@@ -57,8 +53,10 @@ static void unlock_and_order(Painter *painter) {
 }
 
 static void copy_view(View *copy, const View *original) {
-    copy->frame = original->frame;
-    parameters_copy(&copy->parameters, &original->parameters);
+    Parameters parameters = copy->parameters;
+    parameters_copy(&parameters, &original->parameters);
+    *copy = *original;
+    copy->parameters = parameters;
 }
 
 // ---- Drawing ----
@@ -108,14 +106,27 @@ static void start_resting(Painter *painter) {
     until->tv_nsec = (until->tv_nsec + REST_NANOSECONDS) % second;
 }
 
+static void run_scene_camera(Painter *painter) {
+    View *view = &painter->view;
+    IsomarchFrame frame = view->frame;
+    frame.camera = view->viewpoint;
+    IsomarchCamera camera = painter->hooks->adjust_camera(painter->hooks->user, painter->scene, &frame);
+    if (view->follows) view->frame.camera = camera;
+    lock(painter);
+    painter->status.has_scene_camera = !painter->next_scene;
+    painter->status.scene_camera = camera;
+    pthread_mutex_unlock(&painter->lock);
+}
+
 static bool draw_preview(Painter *painter, IsomarchError *error) {
+    if (!parameters_apply(&painter->view.parameters, painter->scene, error)) return false;
+    if (painter->view.scene_has_camera) run_scene_camera(painter);
     const IsomarchFrame *full = &painter->view.frame;
     IsomarchFrame frame = *full;
     resolution_choose(&painter->resolution, &frame.width, &frame.height);
     frame.region = (IsomarchRegion){0, 0, frame.width, frame.height};
     frame.samples = 1;
     double milliseconds = 0;
-    if (!parameters_apply(&painter->view.parameters, painter->scene, error)) return false;
     measure_clearance(painter);
     if (!draw(painter, &frame, &milliseconds, error)) return false;
     resolution_record(&painter->resolution, frame.width, frame.height, milliseconds);
@@ -268,10 +279,13 @@ void painter_destroy(Painter *painter) {
     free(painter);
 }
 
-Painter *painter_create(double budget, Doorbell doorbell, IsomarchError *error) {
+Painter *painter_create(double budget, const ViewHooks *hooks, Doorbell doorbell, IsomarchError *error) {
     Painter *painter = allocate(sizeof *painter);
-    *painter = (Painter){
-        .doorbell = doorbell, .resolution.budget = budget, .refinement.done = true, .status.clearance = NAN};
+    *painter = (Painter){.hooks = hooks,
+                         .doorbell = doorbell,
+                         .resolution.budget = budget,
+                         .refinement.done = true,
+                         .status.clearance = NAN};
     pthread_mutex_init(&painter->lock, NULL);
     pthread_cond_init(&painter->ordered, NULL);
     int failure = pthread_create(&painter->thread, NULL, run, painter);
@@ -291,23 +305,27 @@ void painter_stop(Painter *painter) {
 }
 
 // Compares the parts of a frame that the window can change.
-static bool same_view(const View *view, const IsomarchFrame *frame, const Parameters *parameters) {
-    const IsomarchFrame *shown = &view->frame;
-    return shown->width == frame->width && shown->height == frame->height && shown->time == frame->time &&
-           shown->pass == frame->pass && camera_equal(&shown->camera, &frame->camera) &&
-           parameters_equal(&view->parameters, parameters);
+static bool same_view(const View *shown, const View *view) {
+    const IsomarchFrame *old = &shown->frame, *frame = &view->frame;
+    return old->width == frame->width && old->height == frame->height && old->time == frame->time &&
+           old->pass == frame->pass && shown->follows == view->follows &&
+           (view->follows || camera_equal(&old->camera, &frame->camera)) &&
+           parameters_equal(&shown->parameters, &view->parameters);
 }
 
-void painter_show(Painter *painter, IsomarchScene *scene, const IsomarchFrame *frame,
-                  const Parameters *parameters) {
+void painter_show(Painter *painter, IsomarchScene *scene, const View *view) {
     lock(painter);
-    if (!scene && same_view(&painter->next_view, frame, parameters)) {
+    if (!scene && same_view(&painter->next_view, view)) {
+        painter->next_view.frame.camera = view->frame.camera; // for a save
         pthread_mutex_unlock(&painter->lock);
         return;
     }
     IsomarchScene *never_drawn = scene ? painter->next_scene : NULL;
-    if (scene) painter->next_scene = scene;
-    copy_view(&painter->next_view, &(View){*frame, *parameters});
+    if (scene) {
+        painter->next_scene = scene;
+        painter->status.has_scene_camera = false;
+    }
+    copy_view(&painter->next_view, view);
     painter->stale = true;
     unlock_and_order(painter);
     if (never_drawn) isomarch_scene_destroy(never_drawn);
@@ -339,7 +357,7 @@ void painter_collect(Painter *painter, PainterStatus *status,
                      void (*look)(void *user, LayerName name, Layer *layer), void *user) {
     lock(painter);
     *status = painter->status;
-    painter->status.found_focus = false;
+    painter->status.found_focus = painter->status.has_scene_camera = false;
     look(user, LAYER_PREVIEW, &painter->preview);
     look(user, LAYER_SHARP, &painter->sharp);
     pthread_mutex_unlock(&painter->lock);

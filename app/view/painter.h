@@ -5,8 +5,19 @@
 #include "view/layer.h"
 #include "view/parameters.h"
 #include "view/support.h"
+#include "view/view.h"
 
 typedef struct Painter Painter;
+
+typedef struct View {
+    IsomarchFrame frame;
+    Parameters parameters;
+    // A scene's camera function may depend on the time and the parameters, so the painter runs it for each
+    // view.
+    bool scene_has_camera;
+    bool follows; // whether that camera is drawn, in place of the frame's
+    IsomarchCamera viewpoint;
+} View;
 
 typedef struct PainterStatus {
     int width, height;           // of the last preview; 0 before the first
@@ -18,6 +29,9 @@ typedef struct PainterStatus {
 
     float clearance, clearance_at[3]; // the field's value at a recent eye
 
+    bool has_scene_camera; // set once for each preview that ran the camera function
+    IsomarchCamera scene_camera;
+
     bool found_focus; // set once for each painter_find_focus that hits
     float focus[3];
 
@@ -27,15 +41,14 @@ typedef struct PainterStatus {
 } PainterStatus;
 
 // The budget is the milliseconds that a preview, or a slice of refinement, should take.
-Painter *painter_create(double budget, Doorbell doorbell, IsomarchError *error);
+Painter *painter_create(double budget, const ViewHooks *hooks, Doorbell doorbell, IsomarchError *error);
 // Ends the thread, once it has finished any save. Only collecting and destroying may follow.
 void painter_stop(Painter *painter);
 void painter_destroy(Painter *painter);
 
 // Sets the view; one that has not changed costs nothing. `scene` is NULL, or a new one for the painter to
 // own, which must not come during a save. The first call brings one.
-void painter_show(Painter *painter, IsomarchScene *scene, const IsomarchFrame *frame,
-                  const Parameters *parameters);
+void painter_show(Painter *painter, IsomarchScene *scene, const View *view);
 // Looks for the surface under a pixel of the view.
 void painter_find_focus(Painter *painter, int x, int y);
 // Draws the view last shown into a file. The path stays valid while the status says `saving`.

@@ -92,19 +92,37 @@ static void write_parameter(FILE *line, const IsomarchParameter *parameter) {
     }
 }
 
-static void write_frame(FILE *line, const IsomarchFrame *frame) {
+static void write_camera(FILE *line, const IsomarchCamera *camera, bool overrides_scene) {
+    static const char *const projection_names[] = {[ISOMARCH_PROJECTION_PERSPECTIVE] = "perspective",
+                                                   [ISOMARCH_PROJECTION_ORTHOGRAPHIC] = "orthographic",
+                                                   [ISOMARCH_PROJECTION_PANORAMA] = "panorama"};
+    write_floats(line, "--eye", camera->eye, 3);
+    write_floats(line, "--target", camera->target, 3);
+    if (camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0)
+        write_floats(line, "--up", camera->up, 3);
+    write_floats(line, "--fov", &camera->fov, 1);
+    if (camera->far != 0) write_floats(line, "--far", &camera->far, 1);
+    write_text(line, "--projection", projection_names[camera->projection]);
+    if (camera->aperture != 0 || overrides_scene) write_floats(line, "--aperture", &camera->aperture, 1);
+    if (camera->focus != 0) write_floats(line, "--focus", &camera->focus, 1);
+    if (camera->shutter != 0 || overrides_scene) write_floats(line, "--shutter", &camera->shutter, 1);
+}
+
+static void write_picture(FILE *line, const IsomarchFrame *frame) {
+    static const char *const shading_names[] = {[ISOMARCH_SHADING_DIRECT] = "direct",
+                                                [ISOMARCH_SHADING_PATH] = "path",
+                                                [ISOMARCH_SHADING_CLAY] = "clay",
+                                                [ISOMARCH_SHADING_NORMALS] = "normals",
+                                                [ISOMARCH_SHADING_GLOW] = "glow"};
     static const char *const pass_names[] = {[ISOMARCH_PASS_COLOR] = NULL,
                                              [ISOMARCH_PASS_DEPTH] = "depth",
                                              [ISOMARCH_PASS_NORMAL] = "normal",
                                              [ISOMARCH_PASS_STEPS] = "steps"};
-    fprintf(line, " --size %dx%d", frame->width, frame->height);
-    write_floats(line, "--eye", frame->camera.eye, 3);
-    write_floats(line, "--target", frame->camera.target, 3);
-    write_floats(line, "--fov", &frame->camera.fov, 1);
-    if (frame->camera.far != 0) write_floats(line, "--far", &frame->camera.far, 1);
     if (frame->time != 0) write_floats(line, "--time", &frame->time, 1);
     write_text(line, "--pass", pass_names[frame->pass]);
     if (frame->pass == ISOMARCH_PASS_COLOR) fprintf(line, " --samples %d", frame->samples);
+    write_text(line, "--shading", shading_names[frame->shading]);
+    if (frame->transparent) fputs(" --transparent", line);
     if (frame->steps != 0) fprintf(line, " --steps %d", frame->steps);
     if (frame->tolerance != 0) write_floats(line, "--tolerance", &frame->tolerance, 1);
     if (frame->plain) fputs(" --plain", line);
@@ -122,14 +140,16 @@ static void write_compiler_options(FILE *line, const ViewOptions *options) {
     write_text(line, "--cpu", options->device.cpu);
 }
 
-char *screenshot_command(const ViewOptions *options, const IsomarchFrame *frame, const Parameters *parameters,
-                         const char *output) {
+char *screenshot_command(const ViewOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
+                         const Parameters *parameters, const char *output) {
     char *text = NULL;
     size_t size = 0;
     FILE *line = allocated(open_memstream(&text, &size));
     write_path(line, "isomarch render", options->scene.path);
     write_path(line, " -o", output);
-    write_frame(line, frame);
+    fprintf(line, " --size %dx%d", frame->width, frame->height);
+    write_camera(line, &frame->camera, scene_has_camera);
+    write_picture(line, frame);
     for (size_t i = 0; i < parameters->count; i++)
         if (parameter_is_changed(&parameters->items[i])) write_parameter(line, &parameters->items[i]);
     write_compiler_options(line, options);

@@ -15,10 +15,10 @@ typedef struct State {
     const char *scene_name;
     const char *device_name;
 
-    bool has_scene; // without one, the next three are empty and the camera is not placed
+    bool has_scene; // without one, the next four are empty and the camera is not placed
     IsomarchSceneInfo info;
     Parameters parameters;
-    IsomarchCamera home;
+    IsomarchCamera home, viewpoint; // as in a Load
 
     IsomarchFrame frame; // at the window's size
     bool playing;

@@ -4,17 +4,20 @@
 
 #include "isomarch/isomarch.h"
 
-// Both are called on the thread that compiles.
+// These are called on whichever thread has the scene. The last two are the library's calls of those names, as
+// the command line overrides them.
 typedef struct ViewHooks {
     bool (*set_parameters)(const void *user, IsomarchScene *scene, IsomarchError *error);
-    bool (*place_camera)(const void *user, IsomarchScene *scene, IsomarchFrame *frame, IsomarchError *error);
+    bool (*find_viewpoint)(const void *user, IsomarchScene *scene, IsomarchFrame *frame,
+                           IsomarchError *error);
+    IsomarchCamera (*adjust_camera)(const void *user, IsomarchScene *scene, const IsomarchFrame *frame);
     const void *user;
 } ViewHooks;
 
 typedef struct ViewOptions {
     IsomarchDeviceOptions device;
     IsomarchSceneOptions scene; // read from a file, and without on_file
-    IsomarchFrame frame;        // how the view starts; the picture at rest has its samples, by default 16
+    IsomarchFrame frame;        // how the view starts; the picture at rest has its samples
     ViewHooks hooks;
 } ViewOptions;
 

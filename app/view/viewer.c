@@ -3,6 +3,7 @@
 
 #include "view/view.h"
 
+#include "view/camera.h"
 #include "view/controls.h"
 #include "view/interface.h"
 #include "view/loader.h"
@@ -15,8 +16,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-enum { DEFAULT_SAMPLES = 16 };
 
 typedef struct Viewer {
     const ViewOptions *options;
@@ -66,8 +65,8 @@ static void start_screenshot(Viewer *viewer) {
     State *state = &viewer->state;
     IsomarchError error;
     bool reserved = screenshot_reserve(viewer->options->scene.path, viewer->screenshot, &error);
-    viewer->screenshot_command =
-        screenshot_command(viewer->options, &state->frame, &state->parameters, viewer->screenshot);
+    viewer->screenshot_command = screenshot_command(viewer->options, &state->frame, state->info.has_camera,
+                                                    &state->parameters, viewer->screenshot);
     if (reserved)
         painter_save(viewer->painter, viewer->screenshot);
     else
@@ -76,7 +75,8 @@ static void start_screenshot(Viewer *viewer) {
 
 static void copy_command(Viewer *viewer) {
     State *state = &viewer->state;
-    char *command = screenshot_command(viewer->options, &state->frame, &state->parameters, "picture.png");
+    char *command = screenshot_command(viewer->options, &state->frame, state->info.has_camera,
+                                       &state->parameters, "picture.png");
     window_set_clipboard(viewer->window, command);
     free(command);
     notify(state, 2, "Copied the render command");
@@ -84,21 +84,38 @@ static void copy_command(Viewer *viewer) {
 
 // ---- News from the other threads ----
 
+// A scene's own camera is followed, through time and edits, until the user moves away from it.
+static bool follows_scene(const State *state) {
+    return state->info.has_camera && camera_equal(&state->frame.camera, &state->home);
+}
+
+static void show_view(Viewer *viewer, IsomarchScene *new_scene) {
+    const State *state = &viewer->state;
+    View view = {state->frame, state->parameters, state->info.has_camera, follows_scene(state),
+                 state->viewpoint};
+    if (state->has_scene) painter_show(viewer->painter, new_scene, &view);
+}
+
+static void move_home(State *state, IsomarchCamera home) {
+    home.fov = isomarch_frame_complete(&(IsomarchFrame){.camera = home}).camera.fov;
+    if (!state->has_scene || follows_scene(state)) state->frame.camera = home;
+    state->home = home;
+    camera_take_lens(&state->frame.camera, &home);
+}
+
 static void adopt_scene(Viewer *viewer, const Load *load) {
     State *state = &viewer->state;
     size_t count = 0;
     const IsomarchParameter *table = isomarch_scene_parameters(load->scene, &count);
     parameters_reload(&state->parameters, table, count);
     state->info = isomarch_scene_info(load->scene);
-    state->home = load->camera;
-    state->home.fov = isomarch_frame_complete(&(IsomarchFrame){.camera = load->camera}).camera.fov;
-    if (state->has_scene)
-        notify(state, 1.5, "Reloaded in %.0f ms", load->milliseconds);
-    else
-        state->frame.camera = state->home;
+    state->viewpoint = load->viewpoint;
+    state->frame.samples = load->samples;
+    move_home(state, load->camera);
+    if (state->has_scene) notify(state, 1.5, "Reloaded in %.0f ms", load->milliseconds);
     state->has_scene = true;
     ui_release(&viewer->ui);
-    painter_show(viewer->painter, load->scene, &state->frame, &state->parameters);
+    show_view(viewer, load->scene);
 }
 
 static void collect_from_loader(Viewer *viewer) {
@@ -114,6 +131,7 @@ static void upload_layer(void *window, LayerName name, Layer *layer) { window_up
 static void collect_from_painter(Viewer *viewer) {
     PainterStatus *painted = &viewer->state.painted;
     painter_collect(viewer->painter, painted, upload_layer, viewer->window);
+    if (painted->has_scene_camera) move_home(&viewer->state, painted->scene_camera);
     if (painted->found_focus) {
         memcpy(viewer->state.frame.camera.target, painted->focus, sizeof painted->focus);
         viewer->state.flying = false;
@@ -144,11 +162,6 @@ static void declare_interface(Viewer *viewer, const Event *event) {
     interface_declare(&viewer->panel, &viewer->ui, state);
 }
 
-static void show_view(Viewer *viewer) {
-    const State *state = &viewer->state;
-    if (state->has_scene) painter_show(viewer->painter, NULL, &state->frame, &state->parameters);
-}
-
 static void act_on_requests(Viewer *viewer) {
     Requests requests = viewer->state.requests;
     viewer->state.requests = (Requests){.quit = requests.quit};
@@ -159,7 +172,7 @@ static void act_on_requests(Viewer *viewer) {
     if (requests.copy_command) copy_command(viewer);
     if (requests.focus) painter_find_focus(viewer->painter, requests.focus_x, requests.focus_y);
     if (requests.screenshot && !viewer->screenshot_command) {
-        show_view(viewer);
+        show_view(viewer, NULL);
         start_screenshot(viewer);
     }
 }
@@ -196,7 +209,7 @@ static bool take_turn(Viewer *viewer, IsomarchError *error) {
     collect_from_painter(viewer);
     collect_from_loader(viewer);
     loader_expect(viewer->loader, &viewer->state.frame);
-    show_view(viewer);
+    show_view(viewer, NULL);
     print_new_error(viewer);
     return present(viewer, error);
 }
@@ -227,7 +240,7 @@ static bool open_viewer(Viewer *viewer, IsomarchError *error) {
 
     double frames_a_second = isomarch_device_kind(viewer->device) == ISOMARCH_DEVICE_GPU ? 60 : 30;
     Doorbell doorbell = window_doorbell(viewer->window);
-    viewer->painter = painter_create(1e3 / frames_a_second, doorbell, error);
+    viewer->painter = painter_create(1e3 / frames_a_second, &options->hooks, doorbell, error);
     if (viewer->painter) viewer->loader = loader_create(options, viewer->device, doorbell, error);
     if (!viewer->loader) return false;
     window_size(viewer->window, &state->frame.width, &state->frame.height);
@@ -262,7 +275,6 @@ static State initial_state(const ViewOptions *options) {
                    .frame = options->frame,
                    .playing = options->frame.time == 0,
                    .magnification = 1};
-    if (state.frame.samples == 0) state.frame.samples = DEFAULT_SAMPLES;
     const char *magnification = getenv("ISOMARCH_UI_SCALE");
     if (magnification && strtof(magnification, NULL) > 0) state.magnification = strtof(magnification, NULL);
     return state;

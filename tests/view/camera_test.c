@@ -26,6 +26,29 @@ static void orbiting_circles_the_target(void **state) {
     assert_point(camera.target, 1, 2, 3);
 }
 
+static void moves_respect_another_up(void **state) {
+    (void)state;
+    IsomarchCamera camera = {.eye = {0, -5, 0}, .up = {0, 0, 2}, .fov = 90};
+    camera_orbit(&camera, quarter_turn, 0);
+    assert_point(camera.eye, -5, 0, 0);
+    camera_fly(&camera, (float[]){0, 1, 0}, 3);
+    assert_point(camera.eye, -5, 0, 3);
+}
+
+static void a_pixel_has_its_point_in_each_projection(void **state) {
+    (void)state;
+    IsomarchFrame frame = {.width = 2, .height = 1, .camera = start};
+    float point[3];
+    camera_point_at(&frame, 1, 0, sqrtf(2), point);
+    assert_point(point, 2, 2, 7);
+    frame.camera.projection = ISOMARCH_PROJECTION_ORTHOGRAPHIC;
+    camera_point_at(&frame, 1, 0, 2, point);
+    assert_point(point, 6, 2, 6);
+    frame.camera.projection = ISOMARCH_PROJECTION_PANORAMA;
+    camera_point_at(&frame, 1, 0, 2, point);
+    assert_point(point, 3, 2, 8);
+}
+
 static void orbiting_stops_short_of_the_pole(void **state) {
     (void)state;
     IsomarchCamera camera = start;
@@ -99,6 +122,8 @@ static void an_eye_at_its_target_can_move_away(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orbiting_circles_the_target),
+        cmocka_unit_test(moves_respect_another_up),
+        cmocka_unit_test(a_pixel_has_its_point_in_each_projection),
         cmocka_unit_test(orbiting_stops_short_of_the_pole),
         cmocka_unit_test(looking_turns_about_the_eye),
         cmocka_unit_test(zooming_never_reaches_the_target),

@@ -18,15 +18,15 @@ static const IsomarchFrame plain_frame = {
 
 static void assert_command_has(ViewOptions options, IsomarchFrame frame, Parameters parameters,
                                const char *part) {
-    char *command = screenshot_command(&options, &frame, &parameters, "out.png");
+    char *command = screenshot_command(&options, &frame, false, &parameters, "out.png");
     if (!strstr(command, part)) fail_msg("%s\nlacks\n%s", command, part);
     free(command);
 }
 
 static void defaults_are_left_out(void **state) {
     (void)state;
-    char *command =
-        screenshot_command(&(ViewOptions){.scene.path = "a.glsl"}, &plain_frame, &(Parameters){0}, "out.png");
+    char *command = screenshot_command(&(ViewOptions){.scene.path = "a.glsl"}, &plain_frame, false,
+                                       &(Parameters){0}, "out.png");
     assert_string_equal(
         command,
         "isomarch render a.glsl -o out.png --size 64x48 --eye 0,0.1,-3 --target 0,0,0 --fov 45 --samples 16");

@@ -31,6 +31,8 @@ UNCOVERED = np.s_[130:390, 300:]
 
 
 class WindowTest(ProgramTest):
+    camera = CAMERA
+
     @classmethod
     def setUpClass(cls):
         cls.display = cls.enterClassContext(virtual_display())
@@ -43,7 +45,7 @@ class WindowTest(ProgramTest):
     # ---- Driving ----
 
     def open(self, scene, *words):
-        command = [PROGRAM, "view", scene, "--device", self.device, SIZE, *CAMERA, *words]
+        command = [PROGRAM, "view", scene, "--device", self.device, SIZE, *self.camera, *words]
         with self.errors.open("w") as errors:
             self.viewer = subprocess.Popen(
                 command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=errors, text=True
@@ -99,7 +101,9 @@ class WindowTest(ProgramTest):
     def expected(self, source, *words):
         """What `render` draws of this source."""
         (self.cache / "expected.glsl").write_text(source)
-        self.isomarch("render", self.cache / "expected.glsl", "-o", self.cache / "expected.png", SIZE, *CAMERA, *words)
+        self.isomarch(
+            "render", self.cache / "expected.glsl", "-o", self.cache / "expected.png", SIZE, *self.camera, *words
+        )
         return self.load(self.cache / "expected.png")
 
     def wait_for_picture(self, expected, part=UNCOVERED):
@@ -173,6 +177,25 @@ class WindowTest(ProgramTest):
 
         self.wait(fly_a_little, "the eye to near the surface")
         self.assertGreater(self.option("--eye")[2], 0.499)
+
+    def test_a_scenes_camera_is_followed_until_the_user_moves(self):
+        self.camera = ("--samples=2",)
+        source = (
+            BOX + "#include <isomarch/look.glsl>\nvoid isomarch_camera(inout IsomarchCamera camera) {"
+            " camera.eye = vec3(iTime, -3, 1); camera.target = vec3(0); camera.up = vec3(0, 0, 1); }"
+        )
+        self.open_on(source, "--time=1")
+        self.xdotool("key", "shift+Right")
+        self.wait_for_picture(self.expected(source, "--time=2"))
+        self.write(source := source.replace("-3", "-2"))
+        self.wait_for_picture(self.expected(source, "--time=2"))
+        self.drag(OPEN_SPACE, 60, 0)
+        eye = self.option("--eye")
+        self.assertAlmostEqual(eye[2], 1, places=4)
+        self.xdotool("key", "shift+Right")
+        np.testing.assert_array_equal(self.option("--eye"), eye)
+        self.xdotool("key", "Home")
+        self.wait_for_picture(self.expected(source, "--time=3"))
 
     # ---- The panel ----
 
@@ -262,6 +285,7 @@ class WindowTest(ProgramTest):
         self.write("mine", "it's a scene-001.png")
         source = ADJUSTABLE.replace("- radius", "- radius * SHRINK * cos(iTime)")
         options = ("-D", "SHRINK=(1.0 * 0.9)", "--time=0.3", "--fov=30", "--set=moved=true")
+        options += ("--up=1,2,0", "--projection=orthographic", "--aperture=0.1", "--focus=2", "--shading=normals")
         self.open(self.write(source, "it's a scene.glsl"), *options)
         self.wait_for_picture(self.expected(source, *options))
         self.drag(OPEN_SPACE, 37, -11)
@@ -279,6 +303,12 @@ class WindowTest(ProgramTest):
         self.xdotool("key", "p", "Escape")
         self.wait(lambda: "cancel" in self.errors.read_text(), "the screenshot to be cancelled")
         self.assertEqual(list(self.folder.iterdir()), [self.folder / "scene.glsl"])
+
+    def test_the_gpu_draws_and_reloads(self):
+        self.device = "gpu"
+        self.open_on(SPHERE)
+        self.write(BOX)
+        self.wait_for_picture(self.expected(BOX))
 
     def test_it_idles_once_refined(self):
         self.open(self.write(BOX), "--samples=16")
