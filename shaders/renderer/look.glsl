@@ -93,6 +93,14 @@ IsomarchLook scene_look() {
 // For look_read_choices.
 bvec2 probe_choices() { return bvec2(scene_look().path_traced, scene_look().transparent); }
 
+// How near a surface must be for its distance to show: in occlusion or in a penumbra a few units long.
+float probe_reach() {
+    float angle = 0.0625;
+    for (int i = 0; i < LIGHT_COUNT; i++)
+        if (scene_lights()[i].is_sun) angle = max(angle, scene_lights()[i].size);
+    return max(scene_look().occlusion_reach, 3.0 * angle * scene_scale);
+}
+
 // ---- The look in use ----
 
 bool scene_sets_look() { return chosen_shading() < SHADING_CLAY; }

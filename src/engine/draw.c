@@ -94,9 +94,9 @@ bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
 static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
     LookStyle *style = &scene->planner.look.style;
     if (style->shading == frame->shading && style->projection == frame->camera.projection &&
-        style->transparent == frame->transparent)
+        style->transparent == frame->transparent && style->plain == frame->plain)
         return;
-    *style = (LookStyle){frame->shading, frame->camera.projection, frame->transparent};
+    *style = (LookStyle){frame->shading, frame->camera.projection, frame->transparent, frame->plain};
     scene_forget_pictures(scene);
 }
 

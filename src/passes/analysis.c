@@ -82,3 +82,17 @@ bool *analysis_find_frame_constants(Arena *arena, const IrFunction *function) {
     }
     return constant;
 }
+
+Extremum analysis_match_extremum(const IrFunction *function, IrValue value) {
+    const IrInstruction *instruction = &function->instructions[value];
+    const IrValue *operands = instruction->operands;
+    if (instruction->op == IR_MIN || instruction->op == IR_MAX)
+        return (Extremum){instruction->op, {operands[0], operands[1]}};
+    if (instruction->op != IR_SELECT && instruction->op != IR_MERGE) return (Extremum){0};
+    const IrInstruction *test = &function->instructions[operands[0]];
+    if (test->op != IR_LESS && test->op != IR_LESS_EQUAL) return (Extremum){0};
+    for (int swapped = 0; swapped < 2; swapped++)
+        if (test->operands[swapped] == operands[1] && test->operands[!swapped] == operands[2])
+            return (Extremum){swapped ? IR_MAX : IR_MIN, {operands[1], operands[2]}};
+    return (Extremum){0};
+}

@@ -17,3 +17,11 @@ Trips analysis_count_trips(const IrFunction *function, IrValue loop, int limit, 
 
 // For each value, whether it is a function of constants and uniforms alone, with no loop.
 bool *analysis_find_frame_constants(Arena *arena, const IrFunction *function);
+
+// The lesser or greater of two values, whether it is written as min, max or `a < b ? a : b`.
+typedef struct Extremum {
+    IrOp op; // IR_MIN, IR_MAX or IR_NONE
+    IrValue operands[2];
+} Extremum;
+
+Extremum analysis_match_extremum(const IrFunction *function, IrValue value);

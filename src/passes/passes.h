@@ -6,6 +6,13 @@
 
 // Lays out short loops whose trip count is fixed, so that their counters and array indices fold.
 const IrFunction *pass_unroll(const IrFunction *function);
+// The same for any such loop whose code would then cost no more than `budget`.
+const IrFunction *pass_unroll_within(const IrFunction *function, int budget);
+
+// For a function of a point: makes each union of many parts look up the few that matter there, or returns the
+// function itself. A new function takes a reach as well. Its value stays the same wherever that is less than
+// the reach, and everywhere if the reach is 0. Further out it may be a safe step, of at least the reach.
+const IrFunction *pass_index_unions(const IrFunction *function);
 
 // Turns branches that are cheaper to compute than to test into selects.
 const IrFunction *pass_flatten(const IrFunction *function);

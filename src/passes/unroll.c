@@ -26,6 +26,10 @@ static IrValue unroll(IrCopy *copy, IrValue at) {
     return end;
 }
 
+const IrFunction *pass_unroll_within(const IrFunction *function, int budget) {
+    return ir_rewrite(function, unroll, &budget);
+}
+
 const IrFunction *pass_unroll(const IrFunction *function) {
-    return ir_rewrite(function, unroll, &(int){UNROLL_BUDGET});
+    return pass_unroll_within(function, UNROLL_BUDGET);
 }

@@ -63,7 +63,7 @@ bool field_extract(const FrontProgram *scene, const char *entry, const FrontLink
     const IrFunction *whole = found ? front_lower(scene, found, links, error) : NULL;
     if (!whole) return false;
     uint32_t output = choose_output(whole, uniforms);
-    *field = (Field){plan_simplify(adapt(whole, output)), front_describe(scene, found)};
+    *field = (Field){plan_simplify(adapt(whole, output)), .site = front_describe(scene, found)};
     field->site.function = arena_format(links->module->arena, "%s%s", field->site.function,
                                         front_output_name(scene, found, output));
     return true;

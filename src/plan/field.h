@@ -7,6 +7,7 @@
 typedef struct Field {
     const IrFunction *function; // simplified
     IrSite site;                // whose function name says which part of the result is used, as in "map.x"
+    const IrFunction *indexed;  // by pass_index_unions, once it is needed
 } Field;
 
 // `uniforms` holds the scene's defaults from links->first_slot on.

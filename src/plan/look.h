@@ -11,7 +11,7 @@ typedef struct Planner Planner;
 typedef struct LookStyle {
     IsomarchShading shading;
     IsomarchProjection projection;
-    bool transparent;
+    bool transparent, plain;
 } LookStyle;
 
 // In the order of linking: the look's defaults come from the background.

@@ -57,12 +57,12 @@ uint32_t plan_add_prelude(Planner *planner, const IrFunction *function) {
 
 // The field stays a call: inlining it at each use would multiply compile time, and run no faster.
 static uint32_t field_callee(Planner *planner, bool gradient) {
-    if (!planner->callees[gradient]) {
-        const IrFunction *function =
-            gradient ? pass_differentiate(planner->field.function) : planner->field.function;
-        planner->callees[gradient] = 1 + plan_add_callee(planner, function);
+    uint32_t *callee = &planner->callees[planner->form][gradient];
+    if (!*callee) {
+        const IrFunction *function = parts_field(planner, planner->form);
+        *callee = 1 + plan_add_callee(planner, gradient ? pass_differentiate(function) : function);
     }
-    return planner->callees[gradient] - 1;
+    return *callee - 1;
 }
 
 static bool link_call(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
@@ -103,6 +103,9 @@ static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, Plan
 Plan plan_create(Planner *planner, PlanProduct product) {
     Arena *arena = planner->lowering.module->arena;
     Plan plan = {0};
+    bool plain = product < PLAN_DISTANCES && planner->look.style.plain;
+    planner->form = parts_choose_form(planner, plain ? FIELD_WHOLE : FIELD_EXACT);
+    if (planner->form && product < PLAN_STEPS && !look_needs(planner).plain_march) planner->form = FIELD_NEAR;
     const char *name = KERNELS[product];
     add_step(&plan, PLAN_SAMPLE, link_kernel(planner, arena_format(arena, "kernel_%s", name)), PLAN_RESULT,
              PLAN_LATTICE);

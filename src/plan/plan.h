@@ -5,6 +5,7 @@
 #include "plan/field.h"
 #include "plan/look.h"
 #include "plan/lower.h"
+#include "plan/parts.h"
 
 // The images of a plan. The lattices of shaders/renderer/lattice.glsl come last, each half as fine as the one
 // before.
@@ -66,7 +67,9 @@ typedef struct Planner {
 
     uint32_t scene_slot;
     ARRAY(IrWord) uniforms;
-    uint32_t callees[2]; // of the distance and its gradient, plus one; 0 until a kernel needs it
+    FieldForm form; // that the plan being made calls
+    uint32_t callees[FIELD_FORM_COUNT]
+                    [2]; // of the distance and its gradient, plus one; 0 until a kernel needs it
 } Planner;
 
 bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *options, IsomarchDeviceKind target,
