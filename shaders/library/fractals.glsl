@@ -30,9 +30,8 @@ vec3 isomarch_spherical_power(vec3 p, float power, out float growth) {
     float flat_square = p.x * p.x + p.z * p.z + 1e-30, square = flat_square + p.y * p.y;
     vec2 from_axis, round_axis;
     if (power == floor(power) && power < 32.0) {
-        float inverse = inversesqrt(flat_square);
-        from_axis = isomarch_complex_power(vec2(p.y, flat_square * inverse), int(power));
-        round_axis = isomarch_complex_power(p.zx * inverse, int(power));
+        from_axis = isomarch_complex_power(vec2(p.y, sqrt(flat_square)), int(power));
+        round_axis = isomarch_complex_power(p.zx * inversesqrt(flat_square), int(power));
         float factor = sqrt(square);
         growth = 1.0;
         for (int bit = 0; bit < 5; bit++, factor *= factor) growth *= (int(power) - 1 >> bit & 1) == 1 ? factor : 1.0;
@@ -104,14 +103,15 @@ float fractal_mandelbulb(vec3 p, float power, int iterations, out vec4 trap) {
     float square = dot(p, p), derivative = 1.0;
     // A low power needs a wide limit for a smooth estimate, and a high one would overflow from there.
     float limit = reach * reach * min(exp2(16.0 / power), 256.0);
+    int done = 0;
     if (from_origin < 2.0 * reach)
-        for (int i = 0; i < iterations && square < limit; i++) {
+        do {
             float growth;
             orbit = isomarch_spherical_power(orbit, power, growth) + p;
             derivative = power * growth * derivative + 1.0;
             square = dot(orbit, orbit);
             trap = isomarch_trap(trap, orbit);
-        }
+        } while (++done < iterations && square < limit);
     trap = isomarch_finish_trap(trap);
     return isomarch_escape_distance(from_origin, reach, square, derivative);
 }
@@ -127,14 +127,15 @@ float fractal_mandelbox(vec3 p, float scale, int iterations, out vec4 trap) {
     trap = vec4(1e9);
     vec3 orbit = p;
     float square = 0.0, derivative = 1.0;
-    for (int i = 0; i < iterations && square < 1e4 * half_size * half_size; i++) {
+    int done = 0;
+    do {
         orbit = 2.0 * clamp(orbit, -1.0, 1.0) - orbit;
         trap = isomarch_trap(trap, orbit);
         float factor = scale / clamp(dot(orbit, orbit), 0.25, 1.0);
         orbit = factor * orbit + p;
         derivative = abs(factor) * derivative + 1.0;
         square = dot(orbit, orbit);
-    }
+    } while (++done < iterations && square < 1e4 * half_size * half_size);
     trap = isomarch_finish_trap(trap);
     return max((sqrt(square) - 1.0) / derivative, shape_box(p, vec3(half_size)));
 }
@@ -149,14 +150,15 @@ float fractal_julia(vec3 p, vec4 constant, int iterations, out vec4 trap) {
     trap = isomarch_trap(vec4(1e9), p);
     vec4 orbit = vec4(p, 0);
     float square = dot(p, p), derivative_square = 1.0;
+    int done = 0;
     if (from_origin < 2.0 * reach)
-        for (int i = 0; i < iterations && square < 256.0; i++) {
+        do {
             // The derivative vanishes at the origin, where the estimate would leap over everything near.
             derivative_square *= 4.0 * max(square, 0.01);
             orbit = vec4(2.0 * orbit.x * orbit.x - square, 2.0 * orbit.x * orbit.yzw) + constant;
             square = dot(orbit, orbit);
             trap = isomarch_trap(trap, orbit.xyz);
-        }
+        } while (++done < iterations && square < 256.0);
     trap = isomarch_finish_trap(trap);
     return isomarch_escape_distance(from_origin, reach, square, sqrt(derivative_square + 1e-30));
 }
