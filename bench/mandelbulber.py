@@ -52,7 +52,7 @@ def describe_to_mandelbulber(fractal: Fractal, threads: int) -> str:
         "N": fractal.iterations,
         "camera": z_up(fractal.eye),
         "target": "0 0 0",
-        "camera_top": z_up(tuple(top / np.linalg.norm(top))),
+        "camera_top": z_up((top / np.linalg.norm(top)).tolist()),
         "fov": 2 * math.tan(math.radians(FOV / 2)),
         "view_distance_max": 20,
         "detail_level": 1,

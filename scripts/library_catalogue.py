@@ -63,7 +63,7 @@ ARGUMENTS = {
     "fractal_menger": "3",
     "fractal_sierpinski": "4",
     "fractal_mandelbulb": "8., 6",
-    "fractal_mandelbox": "-1.8, 14",
+    "fractal_mandelbox": "-2.1, 12",
     "fractal_julia": "vec4(-.2, .6, .3, .2), 10",
     "fractal_kaleidoscope": "5, space_rotation(vec3(0, 1, 0), .1), 2.4, vec3(.53, 0, .85), 4",
 }

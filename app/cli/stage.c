@@ -140,7 +140,7 @@ bool stage_place_camera(const Arguments *arguments, IsomarchScene *scene, Isomar
 void stage_orbit(IsomarchCamera *camera, double radians) {
     if (radians == 0) return; // rounding would move the eye
     const float *up = camera->up;
-    double length = hypot(up[0], hypot(up[1], up[2])), axis[3], arm[3], height = 0;
+    double length = hypotf(up[0], hypotf(up[1], up[2])), axis[3], arm[3], height = 0;
     for (int i = 0; i < 3; i++) {
         axis[i] = length > 0 ? up[i] / length : i == 1;
         arm[i] = (double)camera->eye[i] - camera->target[i];

@@ -137,7 +137,8 @@ float fractal_mandelbox(vec3 p, float scale, int iterations, out vec4 trap) {
         square = dot(orbit, orbit);
     } while (++done < iterations && square < 1e4 * half_size * half_size);
     trap = isomarch_finish_trap(trap);
-    return max((sqrt(square) - 1.0) / derivative, shape_box(p, vec3(half_size)));
+    // The cube only speeds the approach. Drawn tight, it would shave the relief off the faces.
+    return max((sqrt(square) - 1.0) / derivative, shape_box(p, vec3(1.05 * half_size)));
 }
 float fractal_mandelbox(vec3 p, float scale, int iterations) {
     vec4 trap;
