@@ -9,15 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-// At levels 1 and 2, ISA-L's output depends now and then on the address of its state.
-enum { LEVEL = 3, CHUNK_BYTES = 1 << 16, FILTER_UP = 2, COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
+enum { LEVEL = 1, CHUNK_BYTES = 1 << 16, FILTER_UP = 2, COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
 
 typedef uint8_t Pixel __attribute__((vector_size(4), aligned(1), may_alias));
 
 typedef struct PngEncoder {
     struct isal_zstream stream;
-    uint8_t workspace[ISAL_DEF_LVL3_DEFAULT];
+    uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
     uint8_t chunk[CHUNK_BYTES];
+    uint32_t adler; // of the bytes compressed so far
     Pixel *row_above;
     uint8_t *filtered; // IMAGE_BAND_ALIGNMENT rows
 } PngEncoder;
@@ -56,7 +56,6 @@ static bool begin(ImageWriter *writer) {
     if (!encoder->row_above || !encoder->filtered) return image_writer_fail(writer, strerror(ENOMEM));
     struct isal_zstream *stream = &encoder->stream;
     isal_deflate_init(stream);
-    stream->gzip_flag = IGZIP_ZLIB;
     stream->level = LEVEL;
     stream->level_buf = encoder->workspace;
     stream->level_buf_size = sizeof encoder->workspace;
@@ -65,13 +64,30 @@ static bool begin(ImageWriter *writer) {
     return put_header(writer);
 }
 
+// Starting with no history, ISA-L hashes the address of its own state, so that one run in ten thousand gives
+// other bytes. So the first few go in a stored block, after the zlib header, and become its dictionary.
+static bool start_stream(ImageWriter *writer) {
+    enum { STORED = 4 }; // the shortest row
+    static const uint8_t header[] = {0x78, 0x01, 0, STORED, 0, 0xFF - STORED, 0xFF};
+    struct isal_zstream *stream = &((PngEncoder *)writer->encoder)->stream;
+    if (isal_deflate_set_dict(stream, stream->next_in, STORED) != COMP_OK)
+        return image_writer_fail(writer, "compression failed");
+    stream->next_out = mempcpy(mempcpy(stream->next_out, header, sizeof header), stream->next_in, STORED);
+    stream->avail_out -= sizeof header + STORED;
+    stream->next_in += STORED;
+    stream->avail_in -= STORED;
+    return true;
+}
+
 // Compresses the first `size` filtered bytes, and writes a chunk whenever one is full.
-static bool compress(ImageWriter *writer, size_t size, bool is_last) {
+static bool compress(ImageWriter *writer, size_t size, bool is_first, bool is_last) {
     PngEncoder *encoder = writer->encoder;
     struct isal_zstream *stream = &encoder->stream;
     stream->next_in = encoder->filtered;
     stream->avail_in = (uint32_t)size;
     stream->end_of_stream = is_last;
+    encoder->adler = isal_adler32(is_first ? 1 : encoder->adler, encoder->filtered, size);
+    if (is_first && !start_stream(writer)) return false;
     for (bool ended = false; is_last ? !ended : stream->avail_in > 0;) {
         if (isal_deflate(stream) != COMP_OK) return image_writer_fail(writer, "compression failed");
         ended = stream->internal_state.state == ZSTATE_END;
@@ -99,15 +115,20 @@ static bool add_band(ImageWriter *writer, const void *pixels, int rows) {
     uint8_t *end = encoder->filtered;
     for (int row = 0; row < rows; row++) {
         end = filter_row(writer, (const Pixel *)pixels + (size_t)row * writer->layout.width, end);
-        bool is_last = writer->next_row + row + 1 == writer->layout.height;
-        if ((row + 1) % IMAGE_BAND_ALIGNMENT && !is_last) continue;
-        if (!compress(writer, end - encoder->filtered, is_last)) return false;
+        int done = writer->next_row + row + 1;
+        bool is_last = done == writer->layout.height;
+        if (done % IMAGE_BAND_ALIGNMENT && !is_last) continue;
+        if (!compress(writer, end - encoder->filtered, done <= IMAGE_BAND_ALIGNMENT, is_last)) return false;
         end = encoder->filtered;
     }
     return true;
 }
 
-static bool finish(ImageWriter *writer) { return put_chunk(writer, "IEND", (const uint8_t *)"", 0); }
+static bool finish(ImageWriter *writer) {
+    uint8_t adler[4];
+    store_big_endian(adler, ((PngEncoder *)writer->encoder)->adler);
+    return put_chunk(writer, "IDAT", adler, sizeof adler) && put_chunk(writer, "IEND", adler, 0);
+}
 
 static void release(ImageWriter *writer) {
     PngEncoder *encoder = writer->encoder;

@@ -8,7 +8,7 @@ from support.program import PROGRAM, ProgramTest
 SCENE = '#include "part.glsl"\nuniform float size = .5;\nfloat sdf(vec3 p) { return part(p) - size - .1 * iTime; }\n'
 PART = "float part(vec3 p) { return length(max(abs(p) - .3, 0.)); }\n"
 FILM = ("--size", "48x32", "--samples", "2", "--duration", "1", "--fps", "7", "--turntable")
-POSTER = ("--size", "4100x150", "--samples", "1")  # three tiles
+POSTER = ("--size", "2050x130", "--samples", "1")  # three tiles
 
 
 class FarmTest(ProgramTest):
@@ -66,7 +66,7 @@ class FarmTest(ProgramTest):
         self.assertEqual(self.frames("out"), self.frames("fresh") | {"f99.png": b"not ours"})
 
     def test_a_rerun_completes_a_killed_job(self):
-        words = ("--fps", "150", "--samples", "16")
+        words = ("--fps", "80", "--samples", "16")
         command = [PROGRAM, "video", "scene.glsl", "-o", "out/f%03d.png", "--device", "cpu", *FILM, *words]
         with subprocess.Popen(command, cwd=self.folder, env=self.environment) as process:
             while process.poll() is None and not (self.folder / "out/f010.png").exists():

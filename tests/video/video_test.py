@@ -15,6 +15,7 @@ from support.program import SPHERE, ProgramTest
 WALL = "float sdf(vec3 p) {{ return p.z - 10. + {}; }}\n"
 RANGEFINDER = ("--size", "1x1", "--pass", "depth", "--fov", "0.001", "--eye", "0,0,10", "--target", "0,0,0")
 PARAMETERS = "uniform float depth = 1.; uniform int count = 0; uniform bool flag = false;\n"
+NOISE = SPHERE + "vec3 isomarch_background(vec3 to) { return fract(1e4 * sin(9e2 * to + 7e2 * to.yzx)); }"
 SMALL = ("--size", "48x32", "--samples", "1")
 
 
@@ -156,5 +157,6 @@ class VideoTest(ProgramTest):
         for name in ("a.mp4", "a.webm", "a.gif", "f%d.png"):
             with self.subTest(name):
                 self.write("an older film", name.replace("%d", "0"))
-                words = ("video", self.write(SPHERE), "-o", name, *SMALL, "--duration", "0.3", "--no-cache")
-                self.assert_refused(1, "error: .*File too large", *words, **limit_file_size(400))
+                words = ("video", self.write(NOISE), "-o", name, "--size", "320x240", "--duration", "0.03")
+                words += ("--samples", "1")
+                self.assert_refused(1, "error: .*File too large", *words, **limit_file_size(20000))
