@@ -40,8 +40,13 @@ OWNERS = {
     "SDL": "app/view",
     "stb": "app/view",
     "cglm/": "app/view",
-    "jansson.h": "app/cli",
+    "jansson.h": "src/io",
+    "png.h": "src/io",
+    "jpeglib.h": "src/io",
+    "jerror.h": "src/io",
 }
+# The library reads JSON, and the program writes it.
+ALSO_ALLOWED = {("jansson.h", "app/cli")}
 SYSTEM_HEADER = re.compile(
     r"(assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|ftw|inttypes|libgen|limits|locale|math|poll|pthread|sched"
     r"|setjmp|signal|spawn|std[a-z]+|strings?|threads|time|unistd|sys/[a-z]+)\.h"
@@ -74,7 +79,7 @@ def judge_outside_header(folder: str, header: str) -> str | None:
     owner = next((owner for start, owner in OWNERS.items() if header.startswith(start)), None)
     if owner is None:
         return f"<{header}> has no owning folder in scripts/layers.py"
-    return None if owner == folder else f"<{header}> belongs to {owner}"
+    return None if owner == folder or (header, folder) in ALSO_ALLOWED else f"<{header}> belongs to {owner}"
 
 
 def find_faults(path: str, text: str) -> Iterator[str]:

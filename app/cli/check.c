@@ -26,8 +26,9 @@ static void describe_parameter(const IsomarchParameter *parameter) {
 
 static void describe_scene(const IsomarchScene *scene) {
     IsomarchSceneInfo info = isomarch_scene_info(scene);
-    fprintf(stderr, "%s:%d: note: the distance function is %s, of %d operations%s\n", info.file, info.line,
-            info.entry, info.operations, info.uses_time ? "; it moves with time" : "");
+    fprintf(stderr, "%s:%d: note: the %s is %s, of %d operations%s\n", info.file, info.line,
+            info.is_shader ? "shader" : "distance function", info.entry, info.operations,
+            info.uses_time ? "; it moves with time" : "");
     size_t count;
     const IsomarchParameter *parameters = isomarch_scene_parameters(scene, &count);
     for (size_t i = 0; i < count; i++) describe_parameter(&parameters[i]);
@@ -50,6 +51,7 @@ const Command command_check = {
     .summary = "compile a scene and report problems, with no picture",
     .operands = {"SCENE"},
     .groups = OPTIONS_CHECK | OPTIONS_SHARED,
+    .plays_shaders = true,
     .description = "Compiles the scene as render would, names its distance function and parameters,\n"
                    "and probes the field for endless loops and for being NaN everywhere.",
     .examples = "isomarch check scene.glsl\n"

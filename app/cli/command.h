@@ -11,6 +11,7 @@ typedef struct Command {
     const char *operands[MAX_OPERANDS + 1]; // their names in the help; all are required
     const char *output;                     // what -o names in the help, if the command requires it
     unsigned groups;                        // the OptionGroup bits of the options that it uses
+    bool plays_shaders; // it draws a Shadertoy shader as it is; other commands lift out its distance function
     const char *description;
     const char *examples; // one a line
     Status (*run)(const Arguments *arguments);

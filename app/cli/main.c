@@ -35,6 +35,7 @@ static Status run_help(const char *topic) {
 static Status run_command(const Command *command, char *const *words) {
     Arguments arguments;
     Status status = arguments_parse(&arguments, command, words);
+    arguments.plays_shaders = command->plays_shaders;
     if (status == STATUS_DONE) status = arguments.help ? run_help(command->name) : command->run(&arguments);
     arguments_free(&arguments);
     return status;

@@ -18,7 +18,10 @@ typedef struct Arguments {
     const char *keyframes;
     bool turntable, assemble;
 
-    const char *entry;
+    const char *entry, *preset, *media, *channels[4];
+    bool lift;
+    bool plays_shaders; // as the command does
+
     TextList include_directories, definitions;
     SettingList settings;
     float time;

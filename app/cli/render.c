@@ -44,6 +44,7 @@ const Command command_render = {
     .operands = {"SCENE"},
     .output = "FILE",
     .groups = OPTIONS_OUTPUT | OPTIONS_FARM | OPTIONS_SHARED,
+    .plays_shaders = true,
     .description = "Draws the scene. The extension of FILE picks the format: .png is sRGB, as a\n"
                    "screen shows it; .exr and .pfm hold linear 32-bit floats.",
     .examples = "isomarch render scene.glsl -o picture.png\n"

@@ -18,11 +18,22 @@ IsomarchDeviceOptions stage_device_options(const Arguments *arguments) {
                                    .no_cache = arguments->no_cache};
 }
 
+static void print_note(void *user, const char *message) {
+    (void)user;
+    fprintf(stderr, "%s\n", message);
+}
+
 IsomarchSceneOptions stage_scene_options(const Arguments *arguments) {
     return (IsomarchSceneOptions){.path = arguments->operands[0],
                                   .entry = arguments->entry,
                                   .include_directories = arguments->include_directories.items,
-                                  .definitions = arguments->definitions.items};
+                                  .definitions = arguments->definitions.items,
+                                  .lift = arguments->lift || !arguments->plays_shaders,
+                                  .channels = {arguments->channels[0], arguments->channels[1],
+                                               arguments->channels[2], arguments->channels[3]},
+                                  .media_directory = arguments->media,
+                                  .preset = arguments->preset,
+                                  .on_note = print_note};
 }
 
 bool stage_set_parameters(const Arguments *arguments, IsomarchScene *scene, IsomarchError *error) {
@@ -83,7 +94,7 @@ Status stage_run(const Arguments *arguments, Status (*work)(const Stage *stage))
 void stage_announce_entry(const Stage *stage) {
     IsomarchSceneInfo info = isomarch_scene_info(stage->scene);
     const char *expected = stage->arguments->entry ? stage->arguments->entry : "sdf";
-    if (strcmp(info.entry, expected) != 0)
+    if (!info.is_shader && strcmp(info.entry, expected) != 0)
         fprintf(stderr, "%s:%d: note: the distance function is %s; --entry picks another\n", info.file,
                 info.line, info.entry);
 }

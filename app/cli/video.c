@@ -100,6 +100,7 @@ const Command command_video = {
     .operands = {"SCENE"},
     .output = "FILE",
     .groups = OPTIONS_OUTPUT | OPTIONS_VIDEO | OPTIONS_FARM | OPTIONS_SHARED,
+    .plays_shaders = true,
     .description = "Draws frame K at the time --time + K / --fps. FILE ends in .mp4, .webm or .gif,\n"
                    "which need ffmpeg, or names numbered .png, .exr or .pfm frames as f%04d.png\n"
                    "does. A rerun keeps the numbered frames that are finished and up to date.",

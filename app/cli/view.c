@@ -53,6 +53,7 @@ const Command command_view = {
     .summary = "explore a scene in a window that follows your edits",
     .operands = {"SCENE"},
     .groups = OPTIONS_SHARED,
+    .plays_shaders = true,
     .description = "Opens a window on the scene, with a control for each parameter, and reloads it\n"
                    "whenever it or a file that it includes is saved. H lists the keys. P saves a\n"
                    "screenshot, and prints the render command that draws it again. At rest the\n"

@@ -78,6 +78,12 @@ typedef struct IsomarchSceneOptions {
     const char *entry;                      // the distance function; default: found by name or by its calls
     const char *const *include_directories; // ends with NULL
     const char *const *definitions;         // each "NAME" or "NAME=VALUE"; ends with NULL
+    bool lift;                   // use a Shadertoy shader's distance function, in place of its own picture
+    const char *channels[4];     // PNG or JPEG files for iChannel0 to iChannel3
+    const char *media_directory; // where to look for the files that a Shadertoy shader names
+    const char *preset;          // of a Fragmentarium file; default: the one called Default
+    // Hears a line "file: note: ..." about anything that is replaced or left out.
+    void (*on_note)(void *user, const char *message);
     // Hears the path of each file that the compile reads, even if it then fails.
     void (*on_file)(void *user, const char *path);
     void *user;
@@ -95,6 +101,9 @@ typedef struct IsomarchSceneInfo {
     bool uses_time;    // its shape or its look does
     bool has_camera;   // it has a camera function
     bool moves_camera; // its camera function uses time
+    bool is_shader;    // a Shadertoy shader, drawn as it is: it has only a colour pass, and no field
+    bool has_memory;   // its buffers feed back, so a change of size starts it again
+    bool has_vr;       // it has mainVR, which the entry "mainVR" draws through the frame's camera
 } IsomarchSceneInfo;
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene);
@@ -171,6 +180,19 @@ typedef struct IsomarchRegion {
     int x, y, width, height;
 } IsomarchRegion;
 
+// The mouse and the keyboard, for a Shadertoy shader. Each count goes up at every press and every release,
+// and wraps, so it is odd while the button is held, and no tap is lost between frames.
+typedef struct IsomarchInput {
+    float pointer[2],
+        click[2];             // the last drag's end and start, in shares of the picture from its bottom left
+    uint8_t key_changes[256]; // by JavaScript's keyCode
+    uint8_t button_changes;
+    // Buffers advance one frame at each change of time or input. Otherwise they are run 60 times a second
+    // from 0.
+    bool is_live;
+    uint8_t reserved[2]; // zero
+} IsomarchInput;
+
 typedef struct IsomarchFrame {
     int width, height;     // default 1280 by 720
     IsomarchRegion region; // the part to draw, equal to that part of the whole; default: all
@@ -186,6 +208,7 @@ typedef struct IsomarchFrame {
     int steps;        // a ray's limit; default 512
     float tolerance;  // how near the surface is a hit, in pixels; default 0.5
     bool plain;       // the textbook loop, with every acceleration off
+    IsomarchInput input;
 } IsomarchFrame;
 
 // The frame with each default written out.

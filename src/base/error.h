@@ -10,3 +10,7 @@ bool error_at(IsomarchError *error, const char *file, int line, const char *form
     __attribute__((format(printf, 4, 5)));
 
 #define error_set(error, ...) error_at(error, NULL, 0, __VA_ARGS__)
+
+// Tells the options' listener "file: note: message".
+void note_at(const IsomarchSceneOptions *options, const char *file, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

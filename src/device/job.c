@@ -67,10 +67,15 @@ bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *err
         for (int slot = 0; slot < IR_MAX_IMAGES; slot++)
             dispatch->images[slot] = job->images[step->sources[slot]];
     }
+    return job_dispatch(job->device, &run, job->planner->lowering.module, milliseconds, error);
+}
+
+bool job_dispatch(Device *device, const DeviceRun *run, const IrModule *module, double *milliseconds,
+                  IsomarchError *error) {
     DeviceReport report;
-    if (!job->device->backend->run(job->device, &run, &report, error)) return false;
+    if (!device->backend->run(device, run, &report, error)) return false;
     *milliseconds += report.milliseconds;
-    const IrSite *site = &job->planner->lowering.module->sites.items[report.fault];
+    const IrSite *site = &module->sites.items[report.fault];
     return !report.fault || error_at(error, site->file, site->line,
                                      "this loop does not end: it was still going after a million rounds");
 }

@@ -22,5 +22,8 @@ void job_resize(Job *job, int width, int height);
 bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error);
 // Runs a stage with the planner's uniforms, and adds the device's time to `milliseconds`.
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error);
+// Any run of the module's kernels: adds its time, and turns a loop that ran out of fuel into an error.
+bool job_dispatch(Device *device, const DeviceRun *run, const IrModule *module, double *milliseconds,
+                  IsomarchError *error);
 bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error);
 void job_destroy(Job *job);

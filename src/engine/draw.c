@@ -33,6 +33,7 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
 
 IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
     IsomarchFrame complete = isomarch_frame_complete(frame);
+    if (scene->player) complete.samples = 1;
     if (frame->samples || frame->shading || frame->pass != ISOMARCH_PASS_COLOR) return complete;
     plan_set_time(&scene->planner, &complete);
     if (look_read_choices(&scene->planner).path_traced) complete.samples = PATH_SAMPLES;
@@ -103,6 +104,7 @@ static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
 bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, IsomarchError *error) {
     const IsomarchFrame complete = isomarch_frame_complete(given), *frame = &complete;
     if (find_style_fault(frame)) return error_set(error, "%s", find_style_fault(frame));
+    if (scene->player) return shader_prepare(scene, frame, error);
     adopt_style(scene, frame);
     return job_compile(scene_job(scene, (PlanProduct)frame->pass), PLAN_SAMPLE, error);
 }
@@ -154,6 +156,7 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
                          IsomarchError *error) {
     IsomarchFrame frame = isomarch_scene_complete_frame(scene, given);
     if (!frame_validate(&frame, error)) return false;
+    if (scene->player) return shader_draw(scene, &frame, milliseconds, error);
     adopt_style(scene, &frame);
     Job *job = scene_job(scene, (PlanProduct)frame.pass);
     if (frame.first_sample && !can_refine(scene, job, &frame))
@@ -177,10 +180,12 @@ static bool has_picture(const IsomarchScene *scene, IsomarchError *error) {
 }
 
 bool isomarch_scene_read_floats(IsomarchScene *scene, float *pixels, IsomarchError *error) {
+    if (scene->player) return player_read(scene->player, SHADERTOY_SHOW_FLOATS, pixels, error);
     return has_picture(scene, error) && job_read(scene->drawn, PLAN_RESULT, pixels, error);
 }
 
 bool isomarch_scene_read_rgba8(IsomarchScene *scene, uint8_t *pixels, IsomarchError *error) {
+    if (scene->player) return player_read(scene->player, SHADERTOY_SHOW_BYTES, pixels, error);
     return has_picture(scene, error) && job_run(scene->drawn, PLAN_SHOW, &(double){0}, error) &&
            job_read(scene->drawn, PLAN_DISPLAY, pixels, error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/job.h"
+#include "device/player.h"
 
 struct IsomarchDevice {
     Device *device;
@@ -12,6 +13,7 @@ struct IsomarchScene {
     Arena arena;
     Device *device;
     Planner planner;
+    Player *player; // NULL, except for a Shadertoy shader that is drawn as it is
     ARRAY(IsomarchParameter) parameters;
     Job jobs[PLAN_PRODUCT_COUNT];
     Job *drawn;        // the job that holds the last picture, or NULL
@@ -20,6 +22,8 @@ struct IsomarchScene {
 
 // Whether a frame from isomarch_frame_complete is within every limit.
 bool frame_validate(const IsomarchFrame *complete, IsomarchError *error);
+// Adds the program's own uniforms, but for those whose names are there already.
+void scene_add_parameters(IsomarchScene *scene, const FrontProgram *program);
 // The scene's job for a product, planned on first use.
 Job *scene_job(IsomarchScene *scene, PlanProduct product);
 // Destroys the jobs that draw pictures, so that they are planned afresh.
@@ -27,3 +31,12 @@ void scene_forget_pictures(IsomarchScene *scene);
 // isomarch_scene_evaluate, at the time and size of a frame.
 bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradient, const float *points,
                     size_t count, float *results, IsomarchError *error);
+
+// shader.c: for a scene with a player. Frames are complete and valid.
+bool shader_create(IsomarchScene *scene, const IsomarchSceneOptions *loaded, IsomarchError *error);
+bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
+bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
+                 IsomarchError *error);
+void shader_print(const IsomarchScene *scene, Text *text);
+// Fails, saying that a shader has no such thing.
+bool shader_refuse(const IsomarchScene *scene, const char *wanted, IsomarchError *error);

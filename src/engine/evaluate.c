@@ -15,6 +15,7 @@ static bool evaluate_rectangle(Job *job, size_t width, size_t height, const floa
 
 bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradient, const float *points,
                     size_t count, float *results, IsomarchError *error) {
+    if (scene->player) return shader_refuse(scene, "field", error);
     Job *job = scene_job(scene, gradient ? PLAN_GRADIENTS : PLAN_DISTANCES);
     IsomarchFrame complete = isomarch_frame_complete(frame);
     plan_set_time(&scene->planner, &complete);

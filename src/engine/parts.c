@@ -156,16 +156,42 @@ static uint64_t mix_program(uint64_t key, const FrontProgram *program) {
     return stamp_mix(key, words, count * sizeof *words);
 }
 
+static uint64_t mix_shader(uint64_t key, const Shadertoy *shader) {
+    for (size_t i = 0; i < shader->programs.count; i++)
+        key = mix_program(key, shader->programs.items[i].program);
+    for (size_t i = 0; i < shader->images.count; i++) {
+        const Texture *bytes = shader->images.items[i].bytes;
+        if (bytes)
+            key = stamp_mix(key, bytes->texels,
+                            sizeof *bytes->texels * bytes->width * bytes->height * bytes->layers);
+    }
+    key = stamp_mix(key, shader->steps.items, shader->steps.count * sizeof *shader->steps.items);
+    return mix_text(key, shader->info.entry);
+}
+
+// Among them are the textures that a field reads.
+static uint64_t mix_tables(uint64_t key, const IrFunction *function) {
+    for (uint32_t at = 1, last = UINT32_MAX; at < function->count; at++) {
+        if (function->instructions[at].op != IR_TABLE || function->instructions[at].immediate == last)
+            continue;
+        last = function->instructions[at].immediate;
+        const IrTable *table = &function->module->tables.items[last];
+        key = stamp_mix(key, table->words, table->count * sizeof *table->words);
+    }
+    return key;
+}
+
 #define MIX(key, field) stamp_mix(key, &(field), sizeof(field))
 
 // Field by field, since a struct's padding holds anything.
 static uint64_t mix_frame(uint64_t key, const IsomarchFrame *frame) {
-    _Static_assert(sizeof *frame == 124, "a new field of IsomarchFrame must be added here");
+    _Static_assert(sizeof *frame == 124 + sizeof frame->input,
+                   "a new field of IsomarchFrame must be added here");
     const double fields[] = {
         frame->width,   frame->height, frame->time,  frame->frame_rate, frame->pass,        frame->shading,
         frame->samples, frame->steps,  frame->plain, frame->tolerance,  frame->transparent,
     };
-    return MIX(MIX(MIX(key, frame->region), frame->camera), fields);
+    return MIX(MIX(MIX(MIX(key, frame->region), frame->camera), fields), frame->input);
 }
 
 // The device is left out, so that a farm may mix them.
@@ -173,6 +199,8 @@ uint64_t parts_frame_key(const IsomarchScene *scene, const IsomarchFrame *frame)
     uint64_t key = mix_program(mix_text(0, ISOMARCH_VERSION), scene->planner.renderer);
     key = mix_text(mix_program(key, scene->planner.scene), scene->planner.field.site.function);
     for (size_t i = 0; i < scene->parameters.count; i++) key = MIX(key, scene->parameters.items[i].value);
+    key = scene->player ? mix_shader(key, scene->player->shader)
+                        : mix_tables(key, scene->planner.field.function);
     IsomarchFrame complete = isomarch_frame_complete(frame);
     return mix_frame(key, &complete);
 }

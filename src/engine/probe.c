@@ -36,6 +36,7 @@ static Vector scatter(int index, Vector centre, double nearest, double furthest)
 }
 
 bool isomarch_scene_check(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
+    if (scene->player) return true;
     float points[SEEDS * 3], distances[SEEDS];
     for (size_t i = 0; i < SEEDS; i++)
         vector_store(scatter((int)i, vector_from(frame->camera.target), SMALLEST, 50), &points[3 * i]);
@@ -257,6 +258,12 @@ static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchEr
 
 bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,
                                    IsomarchError *error) {
+    if (scene->player) { // mainVR starts at the origin, looking along -z
+        *camera = frame->camera;
+        vector_store((Vector){0}, camera->eye);
+        vector_store((Vector){0, 0, -1}, camera->target);
+        return true;
+    }
     // An eye that stays NaN is one that the scene leaves to us.
     IsomarchFrame placed = *frame;
     vector_store((Vector){NAN, NAN, NAN}, placed.camera.eye);

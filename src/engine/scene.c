@@ -1,6 +1,7 @@
 // A scene's life, what can be asked of it, and its parameters.
 
 #include "engine/engine.h"
+#include "plan/document.h"
 #include "plan/inputs.h"
 
 #include <float.h>
@@ -8,27 +9,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+void scene_add_parameters(IsomarchScene *scene, const FrontProgram *program) {
+    const FrontUniforms *uniforms = front_uniforms(program);
+    size_t earlier = scene->parameters.count;
+    for (size_t i = 0; i < uniforms->list.count; i++) {
+        const FrontUniform *uniform = &uniforms->list.items[i];
+        bool wanted = uniform->parameter.components && !uniform->standard;
+        for (size_t j = 0; wanted && j < earlier; j++)
+            wanted = strcmp(scene->parameters.items[j].name, uniform->parameter.name) != 0;
+        if (wanted) ARRAY_PUSH(&scene->arena, &scene->parameters, uniform->parameter);
+    }
+}
+
+static bool compile(IsomarchScene *scene, const IsomarchSceneOptions *options, IsomarchError *error) {
+    IsomarchSceneOptions loaded;
+    if (!document_load(&scene->arena, options, &loaded, error)) return false;
+    if (document_is_played(&loaded)) return shader_create(scene, &loaded, error);
+    if (!plan_link(&scene->planner, &scene->arena, &loaded, scene->device->kind, error)) return false;
+    scene_add_parameters(scene, scene->planner.scene);
+    return true;
+}
+
 IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchSceneOptions *options,
                                      IsomarchError *error) {
     IsomarchScene *scene = calloc(1, sizeof *scene);
     if (!scene) abort();
     scene->device = device->device;
-    if (!plan_link(&scene->planner, &scene->arena, options, scene->device->kind, error)) {
-        isomarch_scene_destroy(scene);
-        return NULL;
-    }
-    const FrontUniforms *uniforms = front_uniforms(scene->planner.scene);
-    for (size_t i = 0; i < uniforms->list.count; i++) {
-        const FrontUniform *uniform = &uniforms->list.items[i];
-        if (uniform->parameter.components && !uniform->standard)
-            ARRAY_PUSH(&scene->arena, &scene->parameters, uniform->parameter);
-    }
-    return scene;
+    if (compile(scene, options, error)) return scene;
+    isomarch_scene_destroy(scene);
+    return NULL;
 }
 
 void isomarch_scene_destroy(IsomarchScene *scene) {
     if (!scene) return;
     for (int i = 0; i < PLAN_PRODUCT_COUNT; i++) job_destroy(&scene->jobs[i]);
+    player_destroy(scene->player);
     arena_free(&scene->arena);
     free(scene);
 }
@@ -51,6 +66,7 @@ void scene_forget_pictures(IsomarchScene *scene) {
 }
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
+    if (scene->player) return scene->player->shader->info;
     const Field *field = &scene->planner.field;
     IsomarchSceneInfo info = {field->site.function,
                               field->site.file,
@@ -65,7 +81,10 @@ IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
 
 const char *isomarch_scene_ir(IsomarchScene *scene) {
     Text text = {.arena = &scene->arena};
-    ir_print(&text, scene->planner.field.function, true);
+    if (scene->player)
+        shader_print(scene, &text);
+    else
+        ir_print(&text, scene->planner.field.function, true);
     return text.chars;
 }
 
@@ -106,6 +125,9 @@ bool isomarch_scene_set(IsomarchScene *scene, const char *name, const double *va
         if (misfit(parameter, values[i]))
             return error_set(error, "'%s' takes %s, not %g", name, misfit(parameter, values[i]), values[i]);
     for (int i = 0; i < parameter->components; i++) parameter->value[i] = values[i % count];
-    plan_set_parameter(&scene->planner, parameter);
+    if (scene->player)
+        player_set_parameter(scene->player, parameter);
+    else
+        plan_set_parameter(&scene->planner, parameter);
     return true;
 }

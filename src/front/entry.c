@@ -67,7 +67,7 @@ static int score(const Function *function, const char *name, const char *wanted)
     return function->is_tool ? total + (wanted != NULL) : total + 1 + UNCALLED * !function->called_by_field;
 }
 
-FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error) {
+static FrontFunction find_best(const FrontProgram *program, const char *name, int *evidence) {
     const Spirv *spirv = &program->spirv;
     Arena arena = {0};
     Function *functions = ARENA_NEW(&arena, Function, spirv->bound);
@@ -82,6 +82,19 @@ FrontFunction front_find_distance(const FrontProgram *program, const char *name,
         best_score = its_score;
     }
     arena_free(&arena);
+    *evidence = best ? best_score : 0;
+    return best;
+}
+
+int front_rate_distance(const FrontProgram *program, const char *name) {
+    int evidence;
+    find_best(program, name, &evidence);
+    return evidence;
+}
+
+FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error) {
+    const Spirv *spirv = &program->spirv;
+    FrontFunction best = find_best(program, name, &(int){0});
     if (best) return best;
     FrontFunction unfit = front_find_function(program, name ? name : "sdf");
     IrSite site = unfit ? front_describe(program, unfit) : (IrSite){.file = spirv->files[0]};

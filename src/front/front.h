@@ -29,6 +29,8 @@ typedef struct FrontInput {
 
 // The options' file, or their source text. Its name is NULL on failure.
 FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
+// Whether the word is in the text, outside its comments.
+bool front_mentions(const char *text, const char *word);
 FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, IsomarchError *error);
 // Both of those.
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
@@ -51,6 +53,9 @@ const FrontUniforms *front_uniforms(const FrontProgram *program);
 // NULL if there is none of that name.
 const FrontUniform *front_find_uniform(const FrontProgram *program, const char *name);
 
+// Writes values in the uniform's own types, as many as it has room for. `slots` are the program's.
+void front_store_uniform(const FrontUniform *uniform, const double *values, size_t count, IrWord *slots);
+
 // Names a function of a program; 0 is none.
 typedef uint32_t FrontFunction;
 
@@ -60,6 +65,8 @@ FrontFunction front_find_function(const FrontProgram *program, const char *name)
 // The distance function: the one called `name`, or if that is NULL the likeliest. Its first parameter is a
 // vec3.
 FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error);
+// How much evidence there is for that choice; 0 if there is none to make.
+int front_rate_distance(const FrontProgram *program, const char *name);
 // Its name, and where it is defined.
 IrSite front_describe(const FrontProgram *program, FrontFunction function);
 // How GLSL names one scalar of its result: "", ".y", ".gap".
@@ -88,8 +95,9 @@ typedef struct FrontTextureRead {
 } FrontTextureRead;
 
 typedef struct FrontTextures {
-    // Gives four floats, or three ints for a size; false if the sampler is bound to nothing.
-    bool (*read)(void *context, IrBuilder *builder, const FrontTextureRead *read, IrValue *result);
+    // Gives four floats, or three ints for a size; false if it does not know the sampler, or with an error.
+    bool (*read)(void *context, IrBuilder *builder, const FrontTextureRead *read, IrValue *result,
+                 IsomarchError *error);
     void *context;
 } FrontTextures;
 
@@ -103,6 +111,9 @@ typedef struct FrontLinks {
     // It runs as a fragment shader: two first parameters give gl_FragCoord, derivatives are taken between
     // pixels, and a last output says whether it met `discard`.
     bool is_fragment;
+    // A function with no parameters, or 0. Globals, and arguments after a first vec3, are as at its first
+    // call of this one.
+    FrontFunction caller;
 } FrontLinks;
 
 // The function with every call inlined, starting from freshly initialised globals. Its parameters and result

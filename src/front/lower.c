@@ -68,9 +68,7 @@ static void run_function(Lowering *lowering, SpirvId function, IrValue *result) 
     lowering->builder->site = caller_id;
 }
 
-static bool call_hook(Lowering *lowering, SpirvWords call, IrValue *result) {
-    const FrontLinks *links = lowering->links;
-    if (!links->hook) return false;
+static const IrValue *read_arguments(Lowering *lowering, SpirvWords call) {
     ARRAY(IrValue) arguments = {0};
     for (uint32_t i = 4; i < spirv_length(call); i++) {
         uint32_t size = lower_size(lowering, call[i]);
@@ -82,8 +80,24 @@ static bool call_hook(Lowering *lowering, SpirvWords call, IrValue *result) {
             lower_copy(lowering, scalars, call[i]);
         arguments.count += size;
     }
-    return links->hook(links->context, lowering->builder, lowering->spirv->entries[call[3]].name,
-                       arguments.items, result);
+    return arguments.items;
+}
+
+static bool call_hook(Lowering *lowering, SpirvWords call, IrValue *result) {
+    const FrontLinks *links = lowering->links;
+    return links->hook &&
+           links->hook(links->context, lowering->builder, lowering->spirv->entries[call[3]].name,
+                       read_arguments(lowering, call), result);
+}
+
+// Once a caller has reached the function that is awaited, nothing else that it does matters.
+static bool skip_call(Lowering *lowering, SpirvWords call, IrValue *result) {
+    if (call[3] == lowering->context.awaited) context_capture(lowering, read_arguments(lowering, call));
+    if (!lowering->context.awaited || !lowering->context.globals) return false;
+    for (uint32_t i = 0; i < lower_size(lowering, call[2]); i++)
+        result[i] =
+            ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, call[1], i), (IrWord){0});
+    return true;
 }
 
 // The parameter after `at`, which is an OpFunction or another parameter; NULL after the last.
@@ -94,7 +108,7 @@ static SpirvWords next_parameter(SpirvWords at) {
 
 static void lower_call(Lowering *lowering, SpirvWords call) {
     IrValue *result = lower_define(lowering, call);
-    if (call_hook(lowering, call, result)) return;
+    if (call_hook(lowering, call, result) || skip_call(lowering, call, result)) return;
     SpirvWords argument = &call[4];
     for (SpirvWords at = spirv_definition(lowering->spirv, call[3]); (at = next_parameter(at)); argument++) {
         if (is_pointer(lowering->spirv, at[2]))
@@ -153,15 +167,38 @@ void lower_instruction(Lowering *lowering, SpirvWords instruction) {
     }
 }
 
-static void declare_parameters(Lowering *lowering, SpirvId function) {
+static IrValue *make_parameters(Lowering *lowering, SpirvId function, uint32_t *count) {
     const Spirv *spirv = lowering->spirv;
+    ARRAY(IrValue) scalars = {0};
     for (SpirvWords at = spirv_definition(spirv, function); (at = next_parameter(at));) {
         SpirvId type = spirv_pointee(spirv, at[1]);
-        cells_declare(lowering, at[2], type);
-        IrValue *scalars = lower_define(lowering, at);
         for (uint32_t i = 0; i < spirv_size(spirv, type); i++)
-            scalars[i] = ir_parameter(lowering->builder, spirv_scalar_type(spirv, type, i));
+            ARRAY_PUSH(lowering->arena, &scalars,
+                       ir_parameter(lowering->builder, spirv_scalar_type(spirv, type, i)));
+    }
+    *count = (uint32_t)scalars.count;
+    return scalars.items;
+}
+
+static void run_caller(Lowering *lowering, SpirvId function) {
+    FrontFunction caller = lowering->links->caller;
+    Checkpoint checkpoint = cells_checkpoint(lowering);
+    lowering->context = (CallContext){.awaited = function, .global_count = (Cell)lowering->cells.count};
+    run_function(lowering, caller, ARENA_NEW(lowering->arena, IrValue, lower_size(lowering, caller)));
+    lowering->context.awaited = 0;
+    cells_roll_back(lowering, checkpoint);
+}
+
+static void declare_parameters(Lowering *lowering, SpirvId function) {
+    uint32_t count;
+    IrValue *scalars = make_parameters(lowering, function, &count);
+    if (lowering->links->caller) run_caller(lowering, function);
+    context_restore(lowering, scalars, count);
+    for (SpirvWords at = spirv_definition(lowering->spirv, function); (at = next_parameter(at));) {
+        cells_declare(lowering, at[2], spirv_pointee(lowering->spirv, at[1]));
+        memcpy(lower_define(lowering, at), scalars, lower_size(lowering, at[2]) * sizeof *scalars);
         cells_store(lowering, at[2], scalars);
+        scalars += lower_size(lowering, at[2]);
     }
 }
 

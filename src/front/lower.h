@@ -22,6 +22,13 @@ typedef struct CellWrite {
     IrValue value;
 } CellWrite;
 
+// What links->caller leaves for the function that it calls.
+typedef struct CallContext {
+    SpirvId awaited; // the function, while its caller runs
+    Cell global_count;
+    const IrValue *globals, *arguments; // NULL before the call
+} CallContext;
+
 typedef struct Lowering {
     const FrontProgram *program;
     const Spirv *spirv;
@@ -36,6 +43,7 @@ typedef struct Lowering {
     Cell running;             // false on paths that have left by break, continue or return
 
     Cell discarded;
+    CallContext context;
     IrValue fragment_coordinate[4]; // zeros outside a fragment shader
 
     IrSite site;
@@ -84,6 +92,11 @@ void control_run_function(Lowering *lowering, SpirvId function, IrValue *result)
 // operations.c: false if the instruction is not one that it knows.
 bool operations_lower(Lowering *lowering, SpirvWords instruction);
 IrValue operations_dot(IrBuilder *builder, const IrValue *a, const IrValue *b, uint32_t count);
+
+// context.c
+void context_capture(Lowering *lowering, const IrValue *arguments);
+// Outside every region: sets the globals, and changes the arguments, to what was captured.
+void context_restore(Lowering *lowering, IrValue *arguments, uint32_t argument_count);
 
 // packing.c: each returns false or 0 for a function or an op that is not its own.
 bool packing_lower(IrBuilder *builder, uint32_t function, const IrValue *argument, IrValue *result);

@@ -311,3 +311,18 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
         return (FrontPart){path, text};
     return (FrontPart){0};
 }
+
+bool front_mentions(const char *text, const char *word) {
+    if (!strstr(text, word)) return false;
+    Arena arena = {0};
+    char *rest = arena_string(&arena, text, strlen(text));
+    tidy_whitespace(rest);
+    Reader reader = {0};
+    bool found = false;
+    for (char *line; !found && (line = strsep(&rest, "\n"));) {
+        cut_comments(&reader, line);
+        found = source_find_word(line, line, word);
+    }
+    arena_free(&arena);
+    return found;
+}

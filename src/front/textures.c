@@ -88,7 +88,11 @@ static FrontTextureRead describe_sample(Lowering *lowering, SpirvWords instructi
 static void request(Lowering *lowering, SpirvWords instruction, const FrontTextureRead *read) {
     const FrontTextures *textures = &lowering->links->textures;
     IrValue result[4];
-    if (!textures->read || !textures->read(textures->context, lowering->builder, read, result))
+    lowering->error->message[0] = '\0';
+    bool known =
+        textures->read && textures->read(textures->context, lowering->builder, read, result, lowering->error);
+    if (!known && lowering->error->message[0]) longjmp(lowering->failure, 1);
+    if (!known)
         lower_fail(lowering, arena_format(lowering->arena,
                                           "'%s' has no picture: those that do are iChannel0 to iChannel3",
                                           read->sampler));

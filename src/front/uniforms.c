@@ -4,6 +4,7 @@
 #include "front/program.h"
 
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,4 +117,13 @@ const FrontUniform *front_find_uniform(const FrontProgram *program, const char *
         if (!strcmp(program->uniforms.list.items[i].parameter.name, name))
             return &program->uniforms.list.items[i];
     return NULL;
+}
+
+void front_store_uniform(const FrontUniform *uniform, const double *values, size_t count, IrWord *slots) {
+    for (size_t i = 0; i < count && i < uniform->size; i++) {
+        if (uniform->parameter.type == ISOMARCH_PARAMETER_FLOAT)
+            slots[uniform->slot + i].f = (float)values[i];
+        else
+            slots[uniform->slot + i].u = (uint32_t)(int64_t)fmax(INT32_MIN, fmin(values[i], UINT32_MAX));
+    }
 }

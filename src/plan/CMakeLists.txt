@@ -3,7 +3,7 @@ isomarch_folder()
 # The built-in GLSL is compiled now, and embedded as a list of SPIR-V words.
 find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
 file(GLOB_RECURSE shader_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
-foreach(shader renderer maths)
+foreach(shader renderer maths shadertoy)
     add_custom_command(
         OUTPUT ${shader}.spirv.inc
         COMMAND ${GLSLANG_VALIDATOR} --quiet -G -S frag --keep-uncalled --auto-map-locations -x

@@ -107,15 +107,8 @@ void plan_set_sample(Planner *planner, int index) {
 }
 
 void plan_set_parameter(Planner *planner, const IsomarchParameter *parameter) {
-    IrWord *words =
-        &planner->uniforms
-             .items[planner->scene_slot + front_find_uniform(planner->scene, parameter->name)->slot];
-    for (int i = 0; i < parameter->components; i++) {
-        if (parameter->type == ISOMARCH_PARAMETER_FLOAT)
-            words[i].f = (float)parameter->value[i];
-        else
-            words[i].u = (uint32_t)(int64_t)fmax(INT32_MIN, fmin(parameter->value[i], UINT32_MAX));
-    }
+    front_store_uniform(front_find_uniform(planner->scene, parameter->name), parameter->value,
+                        (size_t)parameter->components, &planner->uniforms.items[planner->scene_slot]);
 }
 
 // The scene may have declared it with a type of its own.

@@ -153,8 +153,10 @@ static bool resembles(const char *name, const char *hook) {
 static bool extract(Planner *planner, LookHookKind kind, FrontFunction function, IsomarchError *error) {
     if (strcmp(front_describe(planner->scene, function).function, SIGNATURES[kind].name) != 0)
         return refuse(planner, function, "is not a function that isomarch calls; did you mean", kind, error);
-    FrontLinks links = {
-        .module = planner->lowering.module, .first_slot = planner->scene_slot, .returns_parameters = true};
+    FrontLinks links = {.textures = planner->textures,
+                        .module = planner->lowering.module,
+                        .first_slot = planner->scene_slot,
+                        .returns_parameters = true};
     const IrFunction *own = front_lower(planner->scene, function, &links, error);
     if (!own) return false;
     const IrFunction *defaults = plan_renderer_function(planner, SIGNATURES[kind].link);

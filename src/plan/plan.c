@@ -3,6 +3,7 @@
 #include "plan/plan.h"
 
 #include "passes/passes.h"
+#include "plan/document.h"
 #include "plan/shaders.h"
 
 #include <string.h>
@@ -25,17 +26,23 @@ static void make_room_for_uniforms(Planner *planner) {
 bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *options, IsomarchDeviceKind target,
                IsomarchError *error) {
     *planner = (Planner){.lowering = {.module = ir_module_create(arena), .target = target},
-                         .scene = front_compile(arena, options, error),
+
                          .renderer = shaders_load_renderer(arena)};
-    if (!planner->scene) return false;
+    Document document;
+    if (!document_compile(&document, &planner->lowering, options, error)) return false;
+    planner->scene = document.program;
+    planner->textures = document.textures;
     const FrontUniforms *own = front_uniforms(planner->scene);
     planner->scene_slot = (uint32_t)front_uniforms(planner->renderer)->initial.count;
     planner->lowering.slot_count = planner->scene_slot + (uint32_t)own->initial.count;
     make_room_for_uniforms(planner);
     for (size_t i = 0; i < own->initial.count; i++)
         planner->uniforms.items[planner->scene_slot + i] = own->initial.items[i];
-    FrontLinks links = {.module = planner->lowering.module, .first_slot = planner->scene_slot};
-    return field_extract(planner->scene, options->entry, &links, planner->uniforms.items, &planner->field,
+    FrontLinks links = {.module = planner->lowering.module,
+                        .first_slot = planner->scene_slot,
+                        .textures = document.textures,
+                        .caller = document.caller};
+    return field_extract(planner->scene, document.entry, &links, planner->uniforms.items, &planner->field,
                          error) &&
            look_extract(planner, error);
 }

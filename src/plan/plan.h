@@ -62,6 +62,7 @@ typedef enum PlanProduct {
 typedef struct Planner {
     PlanLowering lowering;
     const FrontProgram *scene, *renderer;
+    FrontTextures textures; // the scene's, while it is being linked
     Field field;
     Look look;
 

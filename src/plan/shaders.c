@@ -12,6 +12,13 @@ static const uint32_t MATHS[] = {
 #include "maths.spirv.inc"
 };
 
+static const uint32_t SHADERTOY[] = {
+#include "shadertoy.spirv.inc"
+};
+
+FrontProgram *shaders_load_shadertoy(Arena *arena) {
+    return front_load(arena, SHADERTOY, COUNT_OF(SHADERTOY));
+}
 FrontProgram *shaders_load_renderer(Arena *arena) { return front_load(arena, RENDERER, COUNT_OF(RENDERER)); }
 FrontProgram *shaders_load_maths(Arena *arena) { return front_load(arena, MATHS, COUNT_OF(MATHS)); }
 
