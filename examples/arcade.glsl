@@ -15,9 +15,9 @@ float sdf(vec3 p) {
 
 void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
     vec2 tile = floor(space_rotate(p.xz, 0.7854) * 2.83);
-    material.color = p.y < 0.9 ? vec3(0.06, 0.3, 0.36) : vec3(0.85, 0.8, 0.72);
+    material.color = p.y < 0.9 ? vec3(0.06, 0.3, 0.36) : vec3(0.82, 0.8, 0.76);
     material.specular = 0.0;
-    if (p.y < 0.001) material.color = mod(tile.x + tile.y, 2.0) < 1.0 ? vec3(0.55, 0.16, 0.06) : vec3(0.7, 0.55, 0.4);
+    if (p.y < 0.001) material.color = mod(tile.x + tile.y, 2.0) < 1.0 ? vec3(0.4, 0.12, 0.05) : vec3(0.65, 0.58, 0.48);
     if (p.x < -1.61) material.color = vec3(0.005, 0.06, 0.13); // the sea
     if (ball(p) < 0.005) {
         material.color = vec3(0.9);

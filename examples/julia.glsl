@@ -14,14 +14,14 @@ void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
     } else {
         material.color = vec3(1.0, 0.66, 0.26);
         material.metal = 1.0;
-        material.roughness = 0.35;
+        material.roughness = 0.28;
     }
 }
 
-void isomarch_lights(inout IsomarchLight lights[8]) { lights[0] = isomarch_sun(vec3(-0.5, 0.25, 0.8), vec3(2.5)); }
+void isomarch_lights(inout IsomarchLight lights[8]) { lights[0] = isomarch_sun(vec3(-0.5, 0.3, 0.8), vec3(3.5)); }
 
 vec3 isomarch_background(vec3 direction) {
-    return vec3(0.01, 0.014, 0.025) + vec3(2.5, 2.2, 1.8) * smoothstep(0.5, 1.0, abs(direction.x));
+    return vec3(0.01, 0.014, 0.025) + vec3(3.0, 2.5, 1.8) * smoothstep(0.65, 1.0, abs(direction.x));
 }
 
 void isomarch_look(inout IsomarchLook look) {
@@ -33,5 +33,5 @@ void isomarch_look(inout IsomarchLook look) {
 void isomarch_camera(inout IsomarchCamera camera) {
     camera.eye = vec3(1.0, 2.0, 3.6);
     camera.target = vec3(0.05, -0.25, 0);
-    camera.fov = 22.0;
+    camera.fov = 24.0;
 }

@@ -15,7 +15,7 @@ float sdf(vec3 p) {
 
 void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
     material.color = vec3(0.3, 0.33, 0.4);
-    material.emission = vec3(4.0, 0.9, 0.1) * smoothstep(0.9, 0.55, length(p));
+    material.emission = vec3(4.0, 0.7, 0.06) * pow(smoothstep(0.92, 0.5, length(p)), 2.0);
 }
 
 void isomarch_lights(inout IsomarchLight lights[8]) { lights[0] = isomarch_sun(vec3(-0.7, 0.7, 0.4), vec3(1.0, 1.3, 1.9)); }
