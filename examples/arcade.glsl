@@ -31,7 +31,9 @@ void isomarch_lights(inout IsomarchLight lights[8]) {
     lights[0].size = 0.01;
 }
 
-vec3 isomarch_background(vec3 direction) { return mix(vec3(0.9, 1.0, 1.1), vec3(0.1, 0.3, 0.9), sqrt(abs(direction.y))); }
+vec3 isomarch_background(vec3 direction) {
+    return mix(vec3(0.9, 1.0, 1.1), vec3(0.1, 0.3, 0.9), sqrt(abs(direction.y)));
+}
 
 void isomarch_look(inout IsomarchLook look) {
     look.path_traced = true;

@@ -30,10 +30,12 @@ float sdf(vec3 p) {
 }
 
 void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
-    const vec3 PAINTS[4] = vec3[](vec3(0.9, 0.85, 0.75), vec3(0.9, 0.6, 0.2), vec3(0.85, 0.42, 0.35), vec3(0.4, 0.62, 0.7));
+    const vec3 PAINTS[4] = vec3[](vec3(0.9, 0.85, 0.75), vec3(0.9, 0.6, 0.2), vec3(0.85, 0.42, 0.35),
+                                  vec3(0.4, 0.62, 0.7));
     vec4 parts = plot(p);
     material.color = parts.w < -0.005 ? vec3(0.02, 0.05, 0.1) : PAINTS[int(4.0 * pick(p, 3.0))];
-    if (parts.y < parts.x) material.color = vec3(0.42, 0.09, 0.04) * (0.5 + pick(p, 4.0)) * (1.0 + 0.2 * sin(170.0 * p.y));
+    float tiles = 1.0 + 0.2 * sin(170.0 * p.y);
+    if (parts.y < parts.x) material.color = vec3(0.42, 0.09, 0.04) * (0.5 + pick(p, 4.0)) * tiles;
     if (parts.z < parts.x) material.color = vec3(0.1, 0.24, 0.05);
     if (p.y < 0.001) material.color = vec3(0.55, 0.5, 0.42);
     material.specular = 0.0;

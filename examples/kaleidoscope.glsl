@@ -4,13 +4,8 @@
 
 uniform float angle = 0.2; // [-0.6, 0.6]
 
-float lantern(vec3 p, out vec4 trap) {
-    return fractal_kaleidoscope(p, 5, space_rotation(vec3(1, 0.3, 0), angle), 2.62, normalize(vec3(0.618, 0, 1)), 7, trap);
-}
-
 float sdf(vec3 p) {
-    vec4 trap;
-    return lantern(p, trap);
+    return fractal_kaleidoscope(p, 5, space_rotation(vec3(1, 0.3, 0), angle), 2.62, normalize(vec3(0.618, 0, 1)), 7);
 }
 
 void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
@@ -18,7 +13,9 @@ void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
     material.emission = vec3(4.0, 0.7, 0.06) * pow(smoothstep(0.92, 0.5, length(p)), 2.0);
 }
 
-void isomarch_lights(inout IsomarchLight lights[8]) { lights[0] = isomarch_sun(vec3(-0.7, 0.7, 0.4), vec3(1.0, 1.3, 1.9)); }
+void isomarch_lights(inout IsomarchLight lights[8]) {
+    lights[0] = isomarch_sun(vec3(-0.7, 0.7, 0.4), vec3(1.0, 1.3, 1.9));
+}
 
 vec3 isomarch_background(vec3 direction) { return vec3(0.008, 0.008, 0.02); }
 

@@ -1,4 +1,4 @@
-// Materials by id: clay, varnished paint, brushed copper, chrome, glass, wax and a light.
+// Materials by id: clay, varnished paint, copper, chrome, glass, wax and a light.
 
 #include <isomarch/all.glsl>
 
@@ -19,7 +19,7 @@ void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
     case 4: material.color = vec3(0.85), material.metal = 1.0, material.roughness = 0.0; break;
     case 5: material.color = vec3(0.4, 0.85, 0.9), material.transparency = 1.0; break;
     case 6: material.color = vec3(0.9, 0.7, 0.4), material.subsurface = vec3(0.3, 0.12, 0.05); break;
-    case 7: material.color = vec3(0.05), material.emission = vec3(0.3, 1.2, 3.0) * pow(1.0 - 0.8 * normal.z, 2.0); break;
+    case 7: material.color = vec3(0.05), material.emission = vec3(0.2, 0.9, 3.0) * (1.2 - normal.z); break;
     }
 }
 

@@ -10,18 +10,22 @@ float wheel(vec2 p, int teeth, float angle) {
     return shape2d_gear(space_rotate(p, angle), teeth, radius + TOOTH, radius - TOOTH);
 }
 
-float plate(float outline, float y, float half_height) { return field_extrude(outline + 0.006, y, half_height) - 0.006; }
+float plate(float outline, float y, float half_height) {
+    return field_round(field_extrude(outline + 0.006, y, half_height), 0.006);
+}
 
 // The distances to the steel and to the brass.
 vec2 parts(vec3 p) {
     float carrier = 0.2 * iTime;
     vec2 planet = space_rotate(p.xz, carrier);
-    planet = space_rotate(planet, TURN / 4.0 * round(atan(planet.y, planet.x) / TURN * 4.0)) - vec2(2.0 * PITCH_RADIUS, 0);
+    float quarter = round(atan(planet.y, planet.x) / TURN * 4.0);
+    planet = space_rotate(planet, quarter * TURN / 4.0) - vec2(2.0 * PITCH_RADIUS, 0);
     vec2 spun = space_rotate(planet, -3.0 * carrier), bolt = space_repeat_polar(p.xz, 12) - vec2(1.42, 0);
 
     float holes = shape2d_circle(space_repeat_polar(spun, 6) - vec2(0.235, 0), 0.065);
     float planets = plate(max(wheel(spun, PLANET_TEETH, 0.5 * TURN / float(PLANET_TEETH)), -holes), p.y, 0.1);
-    float sun = plate(max(wheel(p.xz, SUN_TEETH, 4.0 * carrier), -shape2d_polygon(space_rotate(p.xz, 4.0 * carrier), 6, 0.16)), p.y, 0.13);
+    float socket = shape2d_polygon(space_rotate(p.xz, 4.0 * carrier), 6, 0.16);
+    float sun = plate(max(wheel(p.xz, SUN_TEETH, 4.0 * carrier), -socket), p.y, 0.13);
     float ring = plate(max(length(p.xz) - 1.56, -wheel(p.xz, RING_TEETH, 0.5 * TURN / float(RING_TEETH))), p.y, 0.12);
     ring = field_chamfer_subtraction(ring, length(bolt) - 0.07, 0.015);
     float screws = plate(max(length(bolt) - 0.062, -shape2d_polygon(bolt, 6, 0.035)), p.y, 0.11);

@@ -59,7 +59,8 @@ Branch pass_through(Ray ray, Surface surface) {
 }
 
 Branch reflected_branch(Ray ray, Surface surface) {
-    return Branch(ray_leaving(ray, surface.point, surface.normal, surface.radius, reflect(ray.direction, surface.normal)),
+    vec3 direction = reflect(ray.direction, surface.normal);
+    return Branch(ray_leaving(ray, surface.point, surface.normal, surface.radius, direction),
                   coat_share(surface) + metal_share(surface) * polish(surface.material));
 }
 

@@ -18,7 +18,8 @@ vec3 light_leaving(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
     IsomarchLook look = current_look();
     Surface surface = surface_at(ray, hit, normal);
     if (look.path_traced) return trace_path(ray, surface);
-    return (local_light(surface, visibility) + bounced_light(ray, surface)) * exp(-look.step_occlusion * float(hit.steps));
+    vec3 light = local_light(surface, visibility) + bounced_light(ray, surface);
+    return light * exp(-look.step_occlusion * float(hit.steps));
 }
 
 // Light that is already multiplied by its alpha.
@@ -48,7 +49,8 @@ vec4 shade(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
     vec4 color = shade_with_look(ray, hit, normal, visibility);
     if (!scene_sets_look()) return color;
     vec2 pixel = vec2(ray.on_image.x, image_height - ray.on_image.y);
-    color.rgb = scene_shade(IsomarchHit(pixel, ray.origin, ray.direction, hit.found, ray_point(ray, hit.travelled), normal,
+    vec3 point = ray_point(ray, hit.travelled);
+    color.rgb = scene_shade(IsomarchHit(pixel, ray.origin, ray.direction, hit.found, point, normal,
                                         hit.travelled, hit.steps, hit.closest, visibility.x, visibility.w, color.rgb));
     return chosen_transparency() && color.a == 0.0 ? vec4(0) : color;
 }

@@ -156,8 +156,8 @@ vec3 direct_light(Surface surface, Incidence incidence, float darkness, float vi
 vec3 light_from(Surface surface, IsomarchLight light, int index, vec4 visibility) {
     if (!is_on(light)) return vec3(0);
     Incidence incidence = incidence_at(surface.point, light);
-    float visible = index < 3 ? visibility[index]
-                              : light_visibility(surface.point, surface.normal, surface.radius, incidence, light.shadow);
+    if (index < 3) return direct_light(surface, incidence, light.shadow, visibility[index]);
+    float visible = light_visibility(surface.point, surface.normal, surface.radius, incidence, light.shadow);
     return direct_light(surface, incidence, light.shadow, visible);
 }
 

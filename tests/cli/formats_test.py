@@ -44,6 +44,12 @@ class FormatsTest(ProgramTest):
         values = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<u2") / 65535
         np.testing.assert_allclose(values, np.minimum(self.render("scene.glsl", *VIEW), 1).ravel(), atol=1e-3)
 
+    def test_exr_holds_alpha(self):
+        command = ["convert", self.save("out.exr", "--transparent", *View().options()), "-depth", "8", "rgba:-"]
+        pixels = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "u1").reshape(70, 97, 4)
+        self.assertEqual((pixels[35, 48, 3], pixels[0, 0].max()), (255, 0))
+        self.assertGreater(pixels[35, 48, 0], pixels[35, 48, 2])  # clay is warm
+
     def test_exr_depth_is_a_float_channel_named_z(self):
         header = self.save("out.exr", "--pass", "depth", *VIEW).read_bytes()[:400]
         self.assertRegex(header, rb"(?s)channels\0chlist\0....Z\0\x02\0\0\0")
