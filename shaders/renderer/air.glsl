@@ -17,14 +17,14 @@ float fog_clarity(Ray ray, float travelled) {
 }
 
 // Surfaces fade out towards the far limit, so that a floor has no visible edge.
-float presence(Hit hit) { return hit.found ? 1.0 - smoothstep(0.5 * far, far, hit.travelled) : 0.0; }
+float presence(float travelled) { return 1.0 - smoothstep(0.5 * far, far, travelled); }
 
 // `behind` is what shows where there is no surface.
 Air air_before(Ray ray, Hit hit, vec3 behind) {
     IsomarchLook look = current_look();
     float present = 0.0, clear = 0.0;
     if (hit.found) {
-        present = presence(hit);
+        present = presence(hit.travelled);
         clear = fog_clarity(ray, hit.travelled);
     }
     if (look.fog_color == ISOMARCH_BACKGROUND_COLOR) return Air((1.0 - present * clear) * behind, present * clear);

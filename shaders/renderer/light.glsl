@@ -29,7 +29,7 @@ vec4 shade_with_look(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
     vec3 light = air.light;
     if (hit.found) light += air.clarity * light_leaving(ray, hit, normal, visibility);
     if (!chosen_transparency()) return vec4(light + glow, 1);
-    float present = presence(hit);
+    float present = hit.found ? presence(hit.travelled) : 0.0;
     Hit miss = hit;
     miss.found = false;
     light = max(light - (1.0 - present) * air_before(ray, miss, behind).light, 0.0);

@@ -18,10 +18,10 @@ Surface surface_at(Ray ray, Hit hit, vec3 normal) {
 
 // Schlick's approximation. Anything that reflects under 2% head on is taken to be partly bare.
 vec3 fresnel(vec3 head_on, float cosine) {
-    return mix(head_on, vec3(min(50.0 * largest(head_on), 1.0)), pow(clamp(1.0 - cosine, 0.0, 1.0), 5.0));
+    return mix(head_on, vec3(min(50.0 * largest(head_on), 1.0)), pow(1.0 - cosine, 5.0));
 }
 
-float facing(Surface surface) { return dot(surface.normal, surface.to_eye); }
+float facing(Surface surface) { return clamp(dot(surface.normal, surface.to_eye), 0.0, 1.0); }
 
 // The share of the light that the coat mirrors. Glass always has one.
 float coat_share(Surface surface) {
@@ -93,7 +93,7 @@ vec4 trace_visibility(vec3 point, vec3 normal, float radius) {
 
 vec3 ambient_light(vec3 direction) {
     IsomarchLook look = current_look();
-    return mix(look.ground_light, look.sky_light, 0.5 + 0.5 * direction.y);
+    return 0.5 * (look.sky_light + look.ground_light) + 0.5 * (look.sky_light - look.ground_light) * direction.y;
 }
 
 // ---- Highlights ----
