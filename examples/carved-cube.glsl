@@ -3,8 +3,8 @@
 #include <isomarch/all.glsl>
 
 float cutter(vec3 p) {
-    vec3 centre = 0.1 * sin(vec3(1.0, 1.3, 0.7) * iTime + vec3(0.9, 0.9, 0.9));
-    return shape_sphere(p - centre, 1.27);
+    vec3 centre = 0.08 * sin(vec3(1.0, 1.3, 0.7) * iTime + vec3(0.9, 0.9, 0.9));
+    return shape_sphere(p - centre, 1.3);
 }
 
 float sdf(vec3 p) { return field_smooth_subtraction(shape_round_box(p, vec3(1), 0.03), cutter(p), 0.02); }
@@ -25,7 +25,7 @@ vec3 isomarch_background(vec3 direction) { return vec3(0.002, 0.003, 0.01); }
 
 void isomarch_look(inout IsomarchLook look) {
     look.glow = vec3(0.02, 0.25, 0.9);
-    look.glow_radius = 0.04;
+    look.glow_radius = 0.03;
     look.sky_light = vec3(0.1, 0.15, 0.3);
     look.tone_mapping = ISOMARCH_TONE_FILMIC;
 }

@@ -13,7 +13,7 @@ float sdf(vec3 p) { return 0.6 * shape2d_circle(section(p), 0.27); }
 vec3 isomarch_shade(IsomarchHit hit) {
     const vec3 PAPER = vec3(0.86, 0.78, 0.62), INK = vec3(0.015, 0.02, 0.06), RED = vec3(0.65, 0.08, 0.03);
     if (!hit.found) {
-        vec3 page = length(hit.pixel - 0.5 * iResolution.xy) < 0.4 * iResolution.y ? RED : PAPER;
+        vec3 page = length(hit.pixel - 0.5 * iResolution.xy) < 0.46 * iResolution.y ? RED : PAPER;
         return hit.closest < 0.008 ? INK : page;
     }
     float light = max(dot(hit.normal, normalize(vec3(0.6, 0.7, 0.4))), 0.0) * hit.shadow * 0.8 + 0.3 * hit.occlusion;
@@ -24,5 +24,5 @@ vec3 isomarch_shade(IsomarchHit hit) {
 
 void isomarch_camera(inout IsomarchCamera camera) {
     camera.eye = 8.0 * vec3(0.3 * sin(0.5 * iTime), 0, 1);
-    camera.fov = 27.0;
+    camera.fov = 31.0;
 }

@@ -45,7 +45,7 @@ void isomarch_look(inout IsomarchLook look) {
 
 void isomarch_camera(inout IsomarchCamera camera) {
     camera.eye = vec3(2.6, 2.6, 7.4);
-    camera.target = vec3(-0.1, 0.3, 0.7);
+    camera.target = vec3(0.0, 0.3, 0.7);
     camera.fov = 22.0;
-    camera.shutter = 0.12;
+    camera.shutter = 0.08;
 }

@@ -122,7 +122,9 @@ vec3 background(vec3 direction) {
 
 IsomarchLook current_look() {
     if (!scene_sets_look()) return default_look();
+    const int MOST_BOUNCES = 256; // so that a ray between two perfect mirrors ends
     IsomarchLook look = scene_look();
+    look.bounces = min(look.bounces, MOST_BOUNCES);
     if (chosen_shading() != SHADING_DEFAULT) look.path_traced = chosen_shading() == SHADING_PATH;
     return look;
 }

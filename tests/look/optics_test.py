@@ -73,6 +73,10 @@ class MaterialTest(LookTest):
         elsewhere = np.isinf(view.sphere_depth(0.52, (0, -1, 0))) & np.isinf(view.sphere_depth(0.52, (0, 1, 0)))
         self.assert_near(picture[elsewhere], 0, 0.01)
 
+    def test_a_ray_inside_a_perfect_mirror_ends(self):
+        text = scene("4.0 - length(p)", "m.reflection = 1.0; m.emission = vec3(1);", look="look.bounces = 1 << 30;")
+        self.assert_near(self.draw(text, View(size=(3, 3), eye=(0, 0, 3))), 1 + 256, 0.01)
+
     def test_a_glass_ball_bends_by_snells_law_and_absorbs_by_beers(self):
         inner = np.isfinite(AHEAD.sphere_depth(0.4))
         rays, entry = AHEAD.rays()[inner], AHEAD.points(AHEAD.sphere_depth(0.5))[inner]
