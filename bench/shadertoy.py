@@ -33,7 +33,9 @@ WIDTH, HEIGHT = 128, 72
 PATIENCE = 300
 CHROMIUM = """chromium --headless --no-sandbox --use-angle=swiftshader --enable-unsafe-swiftshader --disable-sync
 --disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom""".split()
-SINE_HASH = re.compile(r"(fract|mod)\s*\([^;]*\b(sin|cos|tan)\s*\([^;]*(\d{3}|\de\d)|(fract|mod)\s*\([^;]*(\d{3}|\de\d)[^;]*\b(sin|cos)\s*\(")
+SINE_HASH = re.compile(
+    r"(fract|mod)\s*\([^;]*\b(sin|cos|tan)\s*\([^;]*(\d{3}|\de\d)|(fract|mod)\s*\([^;]*(\d{3}|\de\d)[^;]*\b(sin|cos)\s*\("
+)
 FIELD = re.compile(r"\b(?:float|vec[234]|[A-Z]\w*)\s+(\w+)\s*\(\s*(?:(?:const|in|inout)\s+)*vec3\s")
 MARCHING = re.compile(r"(ray|sphere)[ -]?(march|tracing)", re.IGNORECASE)
 Picture = npt.NDArray[np.uint8]
@@ -78,7 +80,9 @@ def sample(settings: argparse.Namespace, wanted: Callable[[Shader], bool]) -> It
 
     def shaders() -> Iterator[Shader]:
         for path in paths[settings.skip :]:
-            if (record := json.loads(path.read_text()).get("Shader")) and (not settings.only or path.stem in settings.only):
+            if (record := json.loads(path.read_text()).get("Shader")) and (
+                not settings.only or path.stem in settings.only
+            ):
                 passes = [each for each in record["renderpass"] if each["type"] != "sound"]
                 yield Shader(path, passes, " ".join(record["info"]["tags"]))
 
@@ -88,30 +92,42 @@ def sample(settings: argparse.Namespace, wanted: Callable[[Shader], bool]) -> It
 def isomarch(settings: argparse.Namespace, *words: object) -> subprocess.CompletedProcess[str]:
     command = [str(word) for word in (settings.isomarch, *words, "--device", settings.device, "--no-cache")]
     try:
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=PATIENCE, check=False)
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=PATIENCE, check=False
+        )
     except subprocess.TimeoutExpired as expiry:
         raise Failure("hung", "") from expiry
     if result.returncode:
-        raise Failure("refused" if result.returncode == 1 else "crashed", result.stderr.strip().rpartition("\n")[2][-200:])
+        raise Failure(
+            "refused" if result.returncode == 1 else "crashed", result.stderr.strip().rpartition("\n")[2][-200:]
+        )
     return result
 
 
 def render(settings: argparse.Namespace, shader: Shader, *words: object) -> Picture:
     path = settings.pictures / f"{shader.path.stem}.png"
-    isomarch(settings, "render", shader.path, "-o", path, f"--size={WIDTH}x{HEIGHT}", f"--time={shader.frame / 60}", *words)
+    isomarch(
+        settings, "render", shader.path, "-o", path, f"--size={WIDTH}x{HEIGHT}", f"--time={shader.frame / 60}", *words
+    )
     return np.asarray(Image.open(path).convert("RGB"))
 
 
 def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> list[Picture | None]:
     jobs = json.dumps([{"passes": shader.passes, "frame": shader.frame} for shader in shaders]).replace("<", "\\u003c")
-    script = f"const JOBS = {jobs}, WIDTH = {WIDTH}, HEIGHT = {HEIGHT};\n{(HERE / 'shadertoy_reference.js').read_text()}"
+    script = (
+        f"const JOBS = {jobs}, WIDTH = {WIDTH}, HEIGHT = {HEIGHT};\n{(HERE / 'shadertoy_reference.js').read_text()}"
+    )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "page.html").write_text(f"<script>{script}</script>")
         command = ["timeout", str(PATIENCE), *CHROMIUM, f"--user-data-dir={folder}", f"file://{folder}/page.html"]
-        found = re.search(r"<html>PICTURES:([^:]*):END", subprocess.run(command, capture_output=True, text=True, check=False).stdout)
+        found = re.search(
+            r"<html>PICTURES:([^:]*):END", subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        )
     pictures: list[Picture | None] = []
     for shader, text in zip(shaders, found[1].split(",") if found and shaders else [""] * len(shaders), strict=True):
-        picture = np.frombuffer(base64.b64decode(text), np.uint8).reshape(HEIGHT, WIDTH, 4)[::-1, :, :3] if text else None
+        picture = (
+            np.frombuffer(base64.b64decode(text), np.uint8).reshape(HEIGHT, WIDTH, 4)[::-1, :, :3] if text else None
+        )
         if picture is not None:
             Image.fromarray(picture).save(settings.pictures / f"{shader.path.stem}-chromium.png")
         pictures.append(picture)
@@ -183,7 +199,9 @@ def measure_speed(settings: argparse.Namespace, counts: Counter[str]) -> None:
     context = gl.Context(gpu=False)
     context.target(width, height)
     ratios = []
-    for shader in sample(settings, lambda shader: bool(MARCHING.search(shader.tags)) and not shader.inputs and not shader.is_multipass):
+    for shader in sample(
+        settings, lambda shader: bool(MARCHING.search(shader.tags)) and not shader.inputs and not shader.is_multipass
+    ):
         words = f"--size={settings.size}", f"--time={shader.frame / 60}", "--frames=3", f"--threads={settings.threads}"
         try:
             figures = json.loads(isomarch(settings, "bench", shader.path, *words).stdout)
@@ -192,7 +210,12 @@ def measure_speed(settings: argparse.Namespace, counts: Counter[str]) -> None:
             tally(counts, shader, "not timed", str(failure))
             continue
         ratios.append(theirs / figures["ms"])
-        tally(counts, shader, "timed", f"{figures['ms']:.2f} ms against {theirs:.2f}: {ratios[-1]:.2f}; compiled in {figures['compile_ms']:.0f} ms")
+        tally(
+            counts,
+            shader,
+            "timed",
+            f"{figures['ms']:.2f} ms against {theirs:.2f}: {ratios[-1]:.2f}; compiled in {figures['compile_ms']:.0f} ms",
+        )
     print(f"{context.name}: geometric mean {statistics.geometric_mean(ratios):.2f}, minimum {min(ratios):.2f}")
 
 
@@ -201,7 +224,17 @@ def measure_lifting(settings: argparse.Namespace, counts: Counter[str]) -> None:
     for shader in sample(settings, lambda shader: bool(MARCHING.search(shader.tags))):
         candidates = " ".join(dict.fromkeys(FIELD.findall(shader.code)))
         try:
-            messages = isomarch(settings, "render", shader.path, "--lift", "--samples=1", "--time=10", f"--size={WIDTH}x{HEIGHT}", "-o", settings.pictures / f"{shader.path.stem}.png").stderr
+            messages = isomarch(
+                settings,
+                "render",
+                shader.path,
+                "--lift",
+                "--samples=1",
+                "--time=10",
+                f"--size={WIDTH}x{HEIGHT}",
+                "-o",
+                settings.pictures / f"{shader.path.stem}.png",
+            ).stderr
         except Failure as failure:
             tally(counts, shader, failure.args[0], f"{failure.args[1]} | {candidates}")
             continue

@@ -43,8 +43,11 @@ PlanView plan_view_of_camera(const IsomarchFrame *frame) {
 
 // The digits of the index, mirrored about the point: van der Corput's sequence.
 static double radical_inverse(int index, int base) {
-    double inverse = 0;
-    for (double place = 1.0 / base; index; index /= base, place /= base) inverse += place * (index % base);
+    double inverse = 0, place = 1;
+    for (; index; index /= base) {
+        place /= base;
+        inverse += place * (index % base);
+    }
     return inverse;
 }
 

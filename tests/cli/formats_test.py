@@ -64,7 +64,7 @@ class FormatsTest(ProgramTest):
     def test_memory_does_not_grow_with_the_picture(self):
         def peak_megabytes(name, size):
             words = ("render", self.write(SPHERE), "-o", name, "--size", size, "--samples", 1, "--no-cache")
-            return int(self.isomarch(*words, wrapper=("time", "--format=%M")).stderr) / 1024
+            return int(self.isomarch(*words, wrapper=("time", "--format=%M")).stderr.split()[-1]) / 1024
 
         for name in ("out.png", "out.exr", "out.pfm"):
             with self.subTest(name):
