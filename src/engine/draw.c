@@ -31,9 +31,24 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
     return complete;
 }
 
+// Detail is the logarithm of the angle within which a ray hits. Coarse fractals, and dusts, depend on it.
+static void follow_fragmentarium(const IsomarchScene *scene, const IsomarchFrame *given,
+                                 IsomarchFrame *complete) {
+    double pixel = 2 * tan(complete->camera.fov * M_PI / 360) / complete->height;
+    for (size_t i = 0; i < scene->parameters.count; i++) {
+        const IsomarchParameter *setting = &scene->parameters.items[i];
+        if (!given->tolerance && !strcmp(setting->name, "Detail"))
+            complete->tolerance =
+                fmaxf(complete->tolerance, (float)(pow(10, fmin(*setting->value, 0)) / pixel));
+        if (!given->steps && !strcmp(setting->name, "MaxRaySteps"))
+            complete->steps = (int)fmin(fmax(complete->steps, *setting->value), ISOMARCH_MAX_STEPS);
+    }
+}
+
 IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
     IsomarchFrame complete = isomarch_frame_complete(frame);
     if (scene->player) complete.samples = 1;
+    if (scene->planner.is_fragmentarium) follow_fragmentarium(scene, frame, &complete);
     if (frame->samples || frame->shading || frame->pass != ISOMARCH_PASS_COLOR) return complete;
     plan_set_time(&scene->planner, &complete);
     if (look_read_choices(&scene->planner).path_traced) complete.samples = PATH_SAMPLES;

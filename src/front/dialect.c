@@ -5,8 +5,9 @@
 // - `out` parameters become `inout`, as in browsers on Windows, so one that is not set keeps its value.
 // - A global constant that glslang cannot fold, such as an inverse, becomes a variable.
 // - A function that is declared and never defined, which crashes glslang, gets a body that lowering refuses.
+// - A uniform that is declared again, as by a Fragmentarium file that we give its settings, is declared once.
 // - Shadertoy's uniforms are declared, unless the scene declares them.
-// - `float x;` in a function becomes `float x_unset, x = x_unset;`. Every variable starts as zero, but SPIR-V
+// - `float x;` in a function becomes `float unset_x, x = unset_x;`. Every variable starts as zero, but SPIR-V
 //   hoists declarations out of loops, so only an initialiser can zero it again each time round.
 
 #include "front/dialect.h"
@@ -76,6 +77,7 @@ typedef struct Translator {
     bool mentioned[STANDARD_COUNT], declared[STANDARD_COUNT];
     bool defines_older[COUNT_OF(OLDER_NAMES)];
     Text unfolded; // names that no constant may depend on, each between spaces
+    Text uniforms; // likewise, those declared so far
 } Translator;
 
 static bool is_name(const Token *token) {
@@ -130,22 +132,31 @@ static Token *skip_dimensions(Token *token) {
 }
 
 static void note_function(Translator *translator, Token *name) {
+    if (!skip_to(name + 2, ")")->length) return;
     if (is(skip_group(name + 1, ")"), ";"))
         ARRAY_PUSH(translator->arena, &translator->prototypes, name);
     else
         ARRAY_PUSH(translator->arena, &translator->definitions, name);
 }
 
+// A function's name, with the count of its parameters to tell overloads apart.
+static Token overload_of(const Translator *translator, Token *name) {
+    int commas = 0;
+    for (Token *token = name + 1; is(token = skip_to(token + 1, ",)"), ",");) commas++;
+    const char *text = arena_format(translator->arena, "%.*s_%d", name->length, name->text, commas);
+    return (Token){.text = text, .length = (int)strlen(text)};
+}
+
 static void complete_prototypes(Translator *translator) {
     Text defined = {.arena = translator->arena};
     text_format(&defined, " ");
     for (size_t i = 0; i < translator->definitions.count; i++)
-        text_format(&defined, "%.*s ", translator->definitions.items[i]->length,
-                    translator->definitions.items[i]->text);
+        text_format(&defined, "%s ", overload_of(translator, translator->definitions.items[i]).text);
     for (size_t i = 0; i < translator->prototypes.count; i++) {
-        Token *name = translator->prototypes.items[i], *type = name - 1;
-        if (is_among(name, defined.chars) || !is_name(type)) continue;
-        text_format(&defined, "%.*s ", name->length, name->text);
+        Token *name = translator->prototypes.items[i], *type = name - 1,
+              overload = overload_of(translator, name);
+        if (is_among(&overload, defined.chars) || !is_name(type)) continue;
+        text_format(&defined, "%s ", overload.text);
         skip_group(name + 1, ")")->replacement =
             is(type, "void")
                 ? "{ int " DIALECT_NO_BODY " = 0; }"
@@ -162,8 +173,16 @@ static bool demote(Translator *translator, Token *first) {
     return first->replacement;
 }
 
+// For the form `uniform type name;` alone.
+static void drop_if_repeated(Translator *translator, Token *first) {
+    if (!is(first, "uniform") || !is_name(first + 1) || !is_name(first + 2) || !is(first + 3, ";")) return;
+    for (int i = 0; i < 4 && is_among(first + 2, translator->uniforms.chars); i++) first[i].replacement = "";
+    text_format(&translator->uniforms, "%.*s ", first[2].length, first[2].text);
+}
+
 // If a declaration of variables starts here, takes note of each.
 static void scan_statement(Translator *translator, Token *token, bool global) {
+    if (global) drop_if_repeated(translator, token);
     bool demoted = global && demote(translator, token);
     while (is_among(token, QUALIFIERS)) token++;
     if (!is_name(token) || is_among(token, NOT_TYPES)) return;
@@ -264,13 +283,14 @@ static void write_tokens(Text *out, const Token *token, const Token *end) {
 }
 
 static void write_unset_twin(Text *out, const Token *name) {
-    text_format(out, " %.*s_isomarch_unset", name->length, name->text);
+    text_format(out, " unset_%.*s_isomarch_", name->length, name->text);
 }
 
 const char *dialect_translate(Arena *arena, const char *text,
                               const FrontTextureShape channels[FRONT_CHANNELS], const char **log) {
-    Translator translator = {.arena = arena, .unfolded.arena = arena};
+    Translator translator = {.arena = arena, .unfolded.arena = arena, .uniforms.arena = arena};
     text_format(&translator.unfolded, UNFOLDED);
+    text_format(&translator.uniforms, " ");
     Text out = {.arena = arena};
     // The lines before the first #line are ours: the version and an extension.
     const char *first_line = strstr(text, "#line");

@@ -67,6 +67,11 @@ static int score(const Function *function, const char *name, const char *wanted)
     return function->is_tool ? total + (wanted != NULL) : total + 1 + UNCALLED * !function->called_by_field;
 }
 
+static bool is_built_in(const FrontProgram *program, FrontFunction function) {
+    const char *file = front_describe(program, function).file;
+    return !file || library_find(file);
+}
+
 static FrontFunction find_best(const FrontProgram *program, const char *name, int *evidence) {
     const Spirv *spirv = &program->spirv;
     Arena arena = {0};
@@ -77,7 +82,7 @@ static FrontFunction find_best(const FrontProgram *program, const char *name, in
     int best_score = 1; // of equals, the last in the file wins
     for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) {
         int its_score = score(&functions[id], spirv->entries[id].name, name);
-        if (its_score < best_score || library_find(front_describe(program, id).file)) continue;
+        if (its_score < best_score || (!name && is_built_in(program, id))) continue;
         best = id;
         best_score = its_score;
     }

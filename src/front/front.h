@@ -25,6 +25,7 @@ typedef struct FrontInput {
     size_t part_count;
     FrontTextureShape channels[FRONT_CHANNELS]; // of iChannel0 and the rest
     bool is_webgl;                              // GL_ES is defined, and __VERSION__ is 300
+    bool is_fragmentarium;
 } FrontInput;
 
 // The options' file, or their source text. Its name is NULL on failure.
@@ -38,10 +39,17 @@ FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
 // The program as SPIR-V, without the header.
 const uint32_t *front_words(const FrontProgram *program, size_t *count);
 
+bool front_is_fragmentarium(const char *text);
+// The options hold the source text. The distance function is FRONT_FRAGMENTARIUM_ENTRY.
+FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptions *options,
+                                          IsomarchError *error);
+#define FRONT_FRAGMENTARIUM_ENTRY "isomarch_distance"
+
 typedef struct FrontUniform {
     IsomarchParameter parameter; // with no components if it is a matrix, array, struct or sampler
     bool standard;               // one of Shadertoy's
     uint32_t slot, size;         // counted from the program's first slot
+    const char *file;            // that a Fragmentarium file names for a sampler, or NULL
 } FrontUniform;
 
 typedef struct FrontUniforms {

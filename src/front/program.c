@@ -3,6 +3,7 @@
 #include "front/program.h"
 
 #include "front/dialect.h"
+#include "front/fragmentarium.h"
 #include "front/glslang.h"
 
 #include <stdlib.h>
@@ -61,7 +62,10 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;
     program->spirv.file_count = source.files.count;
-    return uniforms_annotate(program, &source, error) ? program : NULL;
+    if (!uniforms_annotate(program, &source, error)) return NULL;
+    return !source.fragmentarium || fragmentarium_apply(source.fragmentarium, program, input->options, error)
+               ? program
+               : NULL;
 }
 
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {

@@ -4,6 +4,7 @@
 #include "front/source.h"
 
 #include "base/file.h"
+#include "front/fragmentarium.h"
 #include "front/library.h"
 
 #include <ctype.h>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 enum { MAX_SOURCE_BYTES = 8 << 20, MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 10000 };
+#define NOTHING "ISOMARCH_NOTHING"
 #define SOURCE_IS_WEBGL "_W_GL"
 // The file number of text that is ours.
 enum { NO_FILE = 2 * MAX_INCLUDES };
@@ -43,8 +45,7 @@ static bool gather_text(Gatherer *gatherer, Reader *reader, char *text);
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
 
-// What follows `word` at the start of the text, or NULL.
-static const char *after_word(const char *text, const char *word) {
+const char *source_after_word(const char *text, const char *word) {
     text = skip_blanks(text);
     size_t length = strlen(word);
     if (strncmp(text, word, length) != 0 || source_is_word_character(text[length])) return NULL;
@@ -167,11 +168,15 @@ static bool include(Gatherer *gatherer, const Reader *reader, const char *operan
         return refuse_include(gatherer, operand, "the name must be in quotes or angle brackets");
     char *name = arena_string(gatherer->arena, operand + 1, length);
     for (char *at = name; (at = strchr(at, '\\'));) *at = '/';
+    if (gatherer->source->fragmentarium && fragmentarium_is_ray_tracer(name)) return true;
     if (reader->depth == MAX_INCLUDE_DEPTH)
         return refuse_include(gatherer, name, "includes are nested over 64 deep");
     const char *path;
     size_t size;
     char *text = find_include(gatherer, reader, name, &path, &size);
+    if (!text && errno == ENOENT && gatherer->source->fragmentarium)
+        text = find_include(gatherer, reader, arena_format(gatherer->arena, "fragmentarium/%s", name), &path,
+                            &size);
     if (!text)
         return refuse_include(gatherer, name,
                               errno == EXDEV ? "it is outside the scene's folder, so name its folder with -I"
@@ -187,30 +192,36 @@ static bool include(Gatherer *gatherer, const Reader *reader, const char *operan
 }
 
 static bool gather_directive(Gatherer *gatherer, Reader *reader, const char *directive) {
-    const char *operand = after_word(directive, "include"), *pragma = after_word(directive, "pragma");
+    const char *operand = source_after_word(directive, "include"),
+               *pragma = source_after_word(directive, "pragma");
     if (operand) return include(gatherer, reader, operand);
     // Every scene is compiled as the same version, which has what the extensions of WebGL add.
-    if (after_word(directive, "version") || after_word(directive, "extension") ||
-        after_word(directive, "line"))
+    if (source_after_word(directive, "version") || source_after_word(directive, "extension") ||
+        source_after_word(directive, "line"))
         return true;
-    if (pragma && after_word(pragma, "once") && !reader->guarded) {
+    if (pragma && source_after_word(pragma, "once") && !reader->guarded) {
         reader->guarded = true;
         text_format(&gatherer->text, "#ifndef ISOMARCH_ONCE_%zu\n#define ISOMARCH_ONCE_%zu", reader->file,
                     reader->file);
         mark_line(gatherer, reader);
         return true;
     }
+    // Drivers let a macro be defined again, and Fragmentarium's files rely on it.
+    const char *macro = gatherer->source->fragmentarium ? source_after_word(directive, "define") : NULL;
+    if (macro)
+        text_format(&gatherer->text, "#undef %.*s\n#line %d \"%zu\"\n", (int)strcspn(macro, " \t(\\"), macro,
+                    reader->line, reader->file);
     text_format(&gatherer->text, "#%s", directive);
     // The preprocessor ignores the #line directives of an include that it skips.
-    bool resumes =
-        after_word(directive, "else") || after_word(directive, "elif") || after_word(directive, "endif");
+    bool resumes = source_after_word(directive, "else") || source_after_word(directive, "elif") ||
+                   source_after_word(directive, "endif");
     if (resumes && !strchr(directive, '\\')) mark_line(gatherer, reader);
     return true;
 }
 
 static void note_annotation(Gatherer *gatherer, const Reader *reader, const char *code, const char *comment) {
     const char *open = strchr(comment, '['), *close = open ? strchr(open, ']') : NULL;
-    if (!close || !after_word(code, "uniform")) return;
+    if (!close || !source_after_word(code, "uniform")) return;
     SourceAnnotation annotation = {code, arena_string(gatherer->arena, open + 1, (size_t)(close - open - 1)),
                                    gatherer->source->files.items[reader->file], reader->line};
     ARRAY_PUSH(gatherer->arena, &gatherer->source->annotations, annotation);
@@ -227,6 +238,7 @@ static void pose_as_webgl(char *line) {
 static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
     const char *comment = cut_comments(reader, line), *code = skip_blanks(line);
     if (gatherer->is_webgl) pose_as_webgl(line);
+    if (gatherer->source->fragmentarium) fragmentarium_filter(gatherer->source->fragmentarium, line);
     for (const char *at = code; *at && *code != '#'; at++)
         if ((unsigned char)*at > 127) {
             text_format(&gatherer->text,
@@ -268,6 +280,36 @@ static bool define(Gatherer *gatherer, const char *definition) {
     return true;
 }
 
+// The length of the name, if the directive defines a macro with one parameter.
+static size_t unary_macro_length(const char *name) {
+    size_t length = strcspn(name, " \t(\n");
+    return name[length] == '(' && name[length + 1] != ')' &&
+                   name[length + strcspn(name + length, ",)\n")] == ')'
+               ? length
+               : 0;
+}
+
+// glslang 12 takes `F()` for no argument, and not for an empty one, so it gets a macro that expands to
+// nothing.
+static const char *fill_empty_arguments(Arena *arena, const char *text) {
+    Text unary = {.arena = arena}, out = {.arena = arena};
+    for (const char *at = text; (at = strstr(at, "\n#")); at++) {
+        const char *name = source_after_word(at + 2, "define");
+        if (name && unary_macro_length(name))
+            text_format(&unary, "%.*s ", (int)unary_macro_length(name), name);
+    }
+    for (const char *at, *name; unary.length && (at = strstr(text, "()")); text = at + 1) {
+        for (name = at; name > text && source_is_word_character(name[-1]);) name--;
+        text_append(&out, text, (size_t)(at + 1 - text));
+        bool is_defined_here = name - text >= 7 && !strncmp(name - 7, "define ", 7);
+        if (name < at && !is_defined_here &&
+            source_find_word(unary.chars, unary.chars, arena_string(arena, name, (size_t)(at - name))))
+            text_format(&out, NOTHING);
+    }
+    text_append(&out, text, strlen(text));
+    return out.chars;
+}
+
 static bool gather_part(Gatherer *gatherer, const FrontPart *part) {
     if (part->name)
         return gather_text(gatherer, &(Reader){.file = add_file(gatherer, part->name)},
@@ -278,6 +320,8 @@ static bool gather_part(Gatherer *gatherer, const FrontPart *part) {
 
 bool source_gather(Arena *arena, const FrontInput *input, Source *source, IsomarchError *error) {
     *source = (Source){0};
+    if (input->is_fragmentarium)
+        source->fragmentarium = arena_copy(arena, &(Fragmentarium){.arena = arena}, sizeof(Fragmentarium));
     Gatherer gatherer = {.arena = arena,
                          .options = input->options,
                          .is_webgl = input->is_webgl,
@@ -285,13 +329,15 @@ bool source_gather(Arena *arena, const FrontInput *input, Source *source, Isomar
                          .text = {.arena = arena},
                          .error = error};
     text_format(&gatherer.text, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require");
+    define(&gatherer, NOTHING "=");
     if (input->is_webgl) define(&gatherer, SOURCE_IS_WEBGL);
     for (const char *const *definition = input->options->definitions; definition && *definition; definition++)
         if (!define(&gatherer, *definition)) return false;
+    add_file(&gatherer, input->options->path ? input->options->path : "scene");
     for (size_t i = 0; i < input->part_count; i++)
         if (!gather_part(&gatherer, &input->parts[i])) return false;
     text_format(&gatherer.text, "\n");
-    source->text = gatherer.text.chars;
+    source->text = fill_empty_arguments(arena, gatherer.text.chars);
     return true;
 }
 
@@ -312,8 +358,8 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
     return (FrontPart){0};
 }
 
-bool front_mentions(const char *text, const char *word) {
-    if (!strstr(text, word)) return false;
+bool source_any_line(const char *text, bool (*test)(const char *line, const void *context),
+                     const void *context) {
     Arena arena = {0};
     char *rest = arena_string(&arena, text, strlen(text));
     tidy_whitespace(rest);
@@ -321,8 +367,14 @@ bool front_mentions(const char *text, const char *word) {
     bool found = false;
     for (char *line; !found && (line = strsep(&rest, "\n"));) {
         cut_comments(&reader, line);
-        found = source_find_word(line, line, word);
+        found = test(line, context);
     }
     arena_free(&arena);
     return found;
+}
+
+static bool has_word(const char *line, const void *word) { return source_find_word(line, line, word); }
+
+bool front_mentions(const char *text, const char *word) {
+    return strstr(text, word) && source_any_line(text, has_word, word);
 }

@@ -13,15 +13,23 @@ typedef struct SourceAnnotation {
     int line;
 } SourceAnnotation;
 
+typedef struct Fragmentarium Fragmentarium;
+
 typedef struct Source {
     const char *text;
     ARRAY(const char *) files; // `#line` directives in the text name each by its index here; the scene is 0
     ARRAY(SourceAnnotation) annotations;
+    Fragmentarium *fragmentarium; // NULL for any other file
 } Source;
 
 // Joins the parts, and puts each included file in place of its #include.
 bool source_gather(Arena *arena, const FrontInput *input, Source *source, IsomarchError *error);
 
+// What follows `word` and blanks at the start of the text, or NULL.
+const char *source_after_word(const char *text, const char *word);
+// Whether the test holds for some line, without its comments.
+bool source_any_line(const char *text, bool (*test)(const char *line, const void *context),
+                     const void *context);
 // The first whole `word` in the text at or after `from`, or NULL.
 const char *source_find_word(const char *text, const char *from, const char *word);
 

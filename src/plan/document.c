@@ -8,43 +8,62 @@
 #include "plan/shadertoy_source.h"
 #include "plan/textures.h"
 
+#include <string.h>
+
+typedef struct Binding {
+    const char *sampler;
+    TextureLink *link; // NULL for nothing
+} Binding;
+
 typedef struct Channels {
     PlanLowering *lowering;
+    const FrontProgram *program;
     Media media;
     ShadertoyInput inputs[SHADERTOY_CHANNELS];
-    TextureLink links[SHADERTOY_CHANNELS];
-    bool is_bound[SHADERTOY_CHANNELS];
+    ARRAY(Binding) bindings;
 } Channels;
 
-static void bind(Channels *channels, int channel, const Texture *texture) {
-    const ShadertoyInput *input = &channels->inputs[channel];
-    channels->links[channel] = (TextureLink){.lowering = channels->lowering,
-                                             .support = shaders_load_shadertoy(channels->media.arena),
-                                             .shape = shadertoy_source_shape(input),
-                                             .filter = input->filter ? SHADERTOY_LINEAR : SHADERTOY_NEAREST,
-                                             .repeats = input->repeats,
-                                             .srgb = input->srgb,
-                                             .bytes = texture,
-                                             .size = {texture->width, texture->height, texture->layers},
-                                             .is_table = true};
+static bool bind(Channels *channels, const FrontTextureRead *read, IsomarchError *error) {
+    Media *media = &channels->media;
+    int channel = media_channel_of(read->sampler);
+    const char *file = front_find_uniform(channels->program, read->sampler)->file;
+    if (channel < 0 && !file) return false;
+    ShadertoyInput input =
+        channel >= 0
+            ? channels->inputs[channel]
+            : (ShadertoyInput){read->shape == FRONT_TEXTURE_CUBE ? SHADERTOY_CUBE : SHADERTOY_TEXTURE,
+                               .path = file, .filter = SHADERTOY_LINEAR, .repeats = true};
+    Binding binding = {.sampler = read->sampler};
+    if (input.kind == SHADERTOY_PASS)
+        note_at(media->options, media->options->path,
+                "%s is a buffer, which a distance function reads as zero", read->sampler);
+    if (input.kind >= SHADERTOY_TEXTURE) {
+        const Texture *texture = media_load(media, &input, read->sampler, error);
+        if (!texture) return false;
+        binding.link = ARENA_NEW(media->arena, TextureLink, 1);
+        *binding.link = (TextureLink){.lowering = channels->lowering,
+                                      .support = shaders_load_shadertoy(media->arena),
+                                      .shape = read->shape,
+                                      .filter = input.filter ? SHADERTOY_LINEAR : SHADERTOY_NEAREST,
+                                      .repeats = input.repeats,
+                                      .srgb = input.srgb,
+                                      .bytes = texture,
+                                      .size = {texture->width, texture->height, texture->layers},
+                                      .is_table = true};
+    }
+    ARRAY_PUSH(media->arena, &channels->bindings, binding);
+    return true;
 }
 
 static bool read_texture(void *context, IrBuilder *builder, const FrontTextureRead *read, IrValue *result,
                          IsomarchError *error) {
     Channels *channels = context;
-    int channel = textures_channel_of(read);
-    if (channel < 0) return false;
-    const ShadertoyInput *input = &channels->inputs[channel];
-    if (!channels->is_bound[channel] && input->kind == SHADERTOY_PASS)
-        note_at(channels->media.options, channels->media.options->path,
-                "iChannel%d is a buffer, which a distance function reads as zero", channel);
-    if (!channels->is_bound[channel] && input->kind >= SHADERTOY_TEXTURE) {
-        const Texture *texture = media_load(&channels->media, input, channel, error);
-        if (!texture) return false;
-        bind(channels, channel, texture);
-    }
-    channels->is_bound[channel] = true;
-    textures_read(channels->links[channel].bytes ? &channels->links[channel] : NULL, builder, read, result);
+    size_t index = 0;
+    while (index < channels->bindings.count &&
+           strcmp(channels->bindings.items[index].sampler, read->sampler) != 0)
+        index++;
+    if (index == channels->bindings.count && !bind(channels, read, error)) return false;
+    textures_read(channels->bindings.items[index].link, builder, read, result);
     return true;
 }
 
@@ -82,7 +101,8 @@ bool document_load(Arena *arena, const IsomarchSceneOptions *options, IsomarchSc
 
 bool document_is_played(const IsomarchSceneOptions *loaded) {
     if (loaded->entry ? !shadertoy_source_is_main(loaded->entry) : loaded->lift) return false;
-    return shadertoy_source_recognises(loaded->source);
+    return !loaded->preset && shadertoy_source_recognises(loaded->source) &&
+           !front_is_fragmentarium(loaded->source);
 }
 
 bool document_compile(Document *document, PlanLowering *lowering, const IsomarchSceneOptions *options,
@@ -95,6 +115,16 @@ bool document_compile(Document *document, PlanLowering *lowering, const Isomarch
     for (int i = 0; i < SHADERTOY_CHANNELS; i++)
         channels->inputs[i] = shadertoy_source_default_input(options, i);
     *document = (Document){.entry = options->entry, .textures = {read_texture, channels}};
-    if (shadertoy_source_recognises(loaded->source)) return lift(document, channels, error);
-    return (document->program = front_compile(arena, loaded, error));
+    document->is_fragmentarium = front_is_fragmentarium(loaded->source);
+    if (document->is_fragmentarium) {
+        if (!options->entry || !strcmp(options->entry, "DE")) document->entry = FRONT_FRAGMENTARIUM_ENTRY;
+        document->program = front_compile_fragmentarium(arena, loaded, error);
+    } else if (options->preset) {
+        return error_at(error, loaded->path, 0, "only a Fragmentarium file has presets");
+    } else if (!shadertoy_source_recognises(loaded->source)) {
+        document->program = front_compile(arena, loaded, error);
+    } else if (!lift(document, channels, error)) {
+        return false;
+    }
+    return (channels->program = document->program);
 }

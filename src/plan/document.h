@@ -9,6 +9,7 @@ typedef struct Document {
     const char *entry;      // the distance function's name, or NULL to find it
     FrontFunction caller;   // for FrontLinks
     FrontTextures textures; // valid for as long as the options are
+    bool is_fragmentarium;
 } Document;
 
 bool document_compile(Document *document, PlanLowering *lowering, const IsomarchSceneOptions *options,

@@ -68,29 +68,28 @@ static void flip(const Texture *texture, bool is_cube) {
     if (is_cube) swap_texels(&texture->texels[2 * area], &texture->texels[3 * area], area);
 }
 
-static Texture stand_in(const Media *media, const ShadertoyInput *input, int channel) {
-    const char *description, *reason = "is not in the media folder";
+static Texture stand_in(const Media *media, const ShadertoyInput *input, const char *sampler) {
+    const char *description, *reason = "names a file that is not in the media folder (--media)";
     Texture texture = stand_in_create(media->arena, input, &description);
     if (input->kind == SHADERTOY_SOUND)
         reason = "is sound, which is not supported";
     else if (input->kind == SHADERTOY_VIDEO)
         reason = "is a video or a webcam, which is not supported";
     else if (!*input->path)
-        reason = "has no picture";
-    note_at(media->options, media->options->path,
-            "iChannel%d %s, so a generated stand-in (%s) takes its place; --channel%d FILE gives another",
-            channel, reason, description, channel);
+        reason = "has no picture (--channel0 to --channel3)";
+    note_at(media->options, media->options->path, "%s %s, so a generated stand-in (%s) takes its place",
+            sampler, reason, description);
     return texture;
 }
 
-static bool load(const Media *media, const MediaEntry *entry, int channel, Texture *texture,
+static bool load(const Media *media, const MediaEntry *entry, const char *sampler, Texture *texture,
                  IsomarchError *error) {
     const ShadertoyInput *input = &entry->input;
     const char *path = entry->given;
     if (!path && input->kind != SHADERTOY_VIDEO && input->kind != SHADERTOY_SOUND)
         path = find_file(media, input->path);
     if (!path)
-        *texture = stand_in(media, input, channel);
+        *texture = stand_in(media, input, sampler);
     else if (!(input->kind == SHADERTOY_CUBE ? read_cube : read_file)(media, path, texture, error))
         return false;
     if (input->flipped && input->kind != SHADERTOY_VOLUME && input->kind != SHADERTOY_SOUND)
@@ -101,8 +100,10 @@ static bool load(const Media *media, const MediaEntry *entry, int channel, Textu
     return true;
 }
 
-const Texture *media_load(Media *media, const ShadertoyInput *input, int channel, IsomarchError *error) {
-    MediaEntry entry = {.input = *input, .given = media->options->channels[channel]};
+const Texture *media_load(Media *media, const ShadertoyInput *input, const char *sampler,
+                          IsomarchError *error) {
+    int channel = media_channel_of(sampler);
+    MediaEntry entry = {.input = *input, .given = channel < 0 ? NULL : media->options->channels[channel]};
     for (size_t i = 0; i < media->loaded.count; i++) {
         const MediaEntry *old = &media->loaded.items[i];
         if (old->given == entry.given && old->input.kind == input->kind &&
@@ -110,8 +111,15 @@ const Texture *media_load(Media *media, const ShadertoyInput *input, int channel
             return old->texture;
     }
     Texture *texture = ARENA_NEW(media->arena, Texture, 1);
-    if (!load(media, &entry, channel, texture, error)) return NULL;
+    if (!load(media, &entry, sampler, texture, error)) return NULL;
     entry.texture = texture;
     ARRAY_PUSH(media->arena, &media->loaded, entry);
     return texture;
+}
+
+int media_channel_of(const char *sampler) {
+    size_t stem = strlen("iChannel");
+    if (strncmp(sampler, "iChannel", stem) != 0 || strlen(sampler) != stem + 1) return -1;
+    int channel = sampler[stem] - '0';
+    return channel >= 0 && channel < SHADERTOY_CHANNELS ? channel : -1;
 }

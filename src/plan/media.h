@@ -19,4 +19,7 @@ typedef struct Media {
 } Media;
 
 // With rows in the order of v. Inputs that name the same picture get the same pointer. NULL on failure.
-const Texture *media_load(Media *media, const ShadertoyInput *input, int channel, IsomarchError *error);
+const Texture *media_load(Media *media, const ShadertoyInput *input, const char *sampler,
+                          IsomarchError *error);
+// Which of iChannel0 to iChannel3 a sampler is, or -1.
+int media_channel_of(const char *sampler);

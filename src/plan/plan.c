@@ -26,12 +26,12 @@ static void make_room_for_uniforms(Planner *planner) {
 bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *options, IsomarchDeviceKind target,
                IsomarchError *error) {
     *planner = (Planner){.lowering = {.module = ir_module_create(arena), .target = target},
-
                          .renderer = shaders_load_renderer(arena)};
     Document document;
     if (!document_compile(&document, &planner->lowering, options, error)) return false;
     planner->scene = document.program;
     planner->textures = document.textures;
+    planner->is_fragmentarium = document.is_fragmentarium;
     const FrontUniforms *own = front_uniforms(planner->scene);
     planner->scene_slot = (uint32_t)front_uniforms(planner->renderer)->initial.count;
     planner->lowering.slot_count = planner->scene_slot + (uint32_t)own->initial.count;
@@ -42,9 +42,12 @@ bool plan_link(Planner *planner, Arena *arena, const IsomarchSceneOptions *optio
                         .first_slot = planner->scene_slot,
                         .textures = document.textures,
                         .caller = document.caller};
-    return field_extract(planner->scene, document.entry, &links, planner->uniforms.items, &planner->field,
-                         error) &&
-           look_extract(planner, error);
+    if (!field_extract(planner->scene, document.entry, &links, planner->uniforms.items, &planner->field,
+                       error))
+        return false;
+    if (document.entry != options->entry)
+        planner->field.site = front_describe(planner->scene, front_find_function(planner->scene, "DE"));
+    return look_extract(planner, error);
 }
 
 uint32_t plan_add_callee(Planner *planner, const IrFunction *function) {

@@ -63,6 +63,7 @@ typedef struct Planner {
     PlanLowering lowering;
     const FrontProgram *scene, *renderer;
     FrontTextures textures; // the scene's, while it is being linked
+    bool is_fragmentarium;
     Field field;
     Look look;
 

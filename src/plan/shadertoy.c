@@ -142,9 +142,11 @@ static Holder *holder_of(Planning *planning, const ShadertoyInput *input, int ch
             planning->source.file.passes[input->pass].code && !planning->has_run[input->pass];
         return output_holder(planning, input->pass);
     }
-    const Texture *texture = input->kind == SHADERTOY_KEYBOARD
-                                 ? &KEYBOARD
-                                 : media_load(&planning->media, input, channel, planning->error);
+    const Texture *texture =
+        input->kind == SHADERTOY_KEYBOARD
+            ? &KEYBOARD
+            : media_load(&planning->media, input, arena_format(planning->arena, "iChannel%d", channel),
+                         planning->error);
     planning->failed |= !texture;
     Holder *holder = texture ? texture_holder(planning, texture) : NULL;
     if (texture == &KEYBOARD) planning->shader->keyboard = holder->finest;
@@ -180,9 +182,10 @@ static bool read_texture(void *context, IrBuilder *builder, const FrontTextureRe
                          IsomarchError *error) {
     (void)error; // which is the planning's
     Planning *planning = context;
-    int channel = textures_channel_of(read);
-    if (channel >= 0) textures_read(bind_channel(planning, channel), builder, read, result);
-    return channel >= 0 && !planning->failed;
+    int channel = media_channel_of(read->sampler);
+    if (channel < 0) channel = 0; // as in OpenGL, where a sampler that is never set reads unit 0
+    textures_read(bind_channel(planning, channel), builder, read, result);
+    return !planning->failed;
 }
 
 // ---- Passes ----

@@ -96,7 +96,7 @@ static void sample(TextureLink *link, IrBuilder *builder, const IrValue *argumen
 void textures_read(TextureLink *link, IrBuilder *builder, const FrontTextureRead *read, IrValue *result) {
     IrValue arguments[] = {read->point[0],  read->point[1],  read->point[2], read->offset[0],
                            read->offset[1], read->offset[2], read->level};
-    if (!link) {
+    if (!link || link->shape != read->shape) {
         for (int i = 0; i < 4; i++)
             result[i] =
                 read->access == FRONT_TEXTURE_SIZE ? ir_int(builder, 1) : ir_float(builder, i == 3 ? 1 : 0);
@@ -108,11 +108,4 @@ void textures_read(TextureLink *link, IrBuilder *builder, const FrontTextureRead
     } else {
         ir_inline(builder, function_of(link, SIZE), &read->level, result);
     }
-}
-
-int textures_channel_of(const FrontTextureRead *read) {
-    size_t stem = strlen("iChannel");
-    if (strncmp(read->sampler, "iChannel", stem) != 0 || strlen(read->sampler) != stem + 1) return -1;
-    int channel = read->sampler[stem] - '0';
-    return channel >= 0 && channel < SHADERTOY_CHANNELS ? channel : -1;
 }

@@ -27,5 +27,3 @@ typedef struct TextureLink {
 const IrFunction *textures_lower_function(TextureLink *link, const char *name);
 // As FrontTextures.read. With no link, the channel is bound to nothing.
 void textures_read(TextureLink *link, IrBuilder *builder, const FrontTextureRead *read, IrValue *result);
-// Which of iChannel0 to iChannel3 the read is of, or -1.
-int textures_channel_of(const FrontTextureRead *read);

@@ -166,6 +166,8 @@ bool test_constants_of_any_built_in() { return QUARTER == 0.25; }
 
 #define NEGATE(x) -x
 #define JOIN(a, b) a##b
+#define PLUS_ONE(x) (x + 1)
+bool test_empty_argument() { int gl; return PLUS_ONE() + gl == one; }
 bool test_macros() { return -NEGATE(unit) == JOIN(un, it) && 1. - -unit == 2. && 1e-3 * unit == .001; }
 
 // ---- Arithmetic ----
