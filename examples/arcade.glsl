@@ -27,7 +27,7 @@ void isomarch_material(vec3 p, vec3 normal, inout IsomarchMaterial material) {
 }
 
 void isomarch_lights(inout IsomarchLight lights[8]) {
-    lights[0] = isomarch_sun(vec3(-1, 0.75, -0.35), vec3(4.0, 3.4, 2.5));
+    lights[0] = isomarch_sun(vec3(-1, 0.75, -0.35), vec3(3.6, 3.1, 2.4));
     lights[0].size = 0.01;
 }
 

@@ -11,8 +11,8 @@ float rabbit(vec3 p) {
     float leg = shape_tapered_capsule(p, vec3(0.28, 0.5, 0.14), vec3(0.38, 0.08, 0.13), 0.12, 0.06);
     leg = field_smooth_union(leg, shape_ellipsoid(p - vec3(0.44, 0.055, 0.13), vec3(0.12, 0.065, 0.08)), 0.05);
     vec3 q = space_rotate_x(space_rotate_z(p - vec3(0.14, 1.5, 0.19), 0.5), 0.25);
-    float ear = field_smooth_subtraction(shape_ellipsoid(q, vec3(0.13, 0.42, 0.06) - 0.02) - 0.02,
-                                         shape_ellipsoid(q - vec3(0, 0.03, 0.05), vec3(0.1, 0.34, 0.06)), 0.02);
+    float ear = field_smooth_subtraction(shape_ellipsoid(q, vec3(0.13, 0.42, 0.06)),
+                                         shape_ellipsoid(q - vec3(0, 0, 0.06), vec3(0.08, 0.29, 0.05)), 0.01);
     float figure = field_smooth_union(body, field_smooth_union(head, ear, 0.08), 0.15);
     figure = field_smooth_union(figure, min(field_smooth_union(haunch, foot, 0.05), leg), 0.05);
     figure = field_smooth_union(figure, shape_sphere(p - vec3(-0.8, 0.24, 0), 0.14), 0.03);

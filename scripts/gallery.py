@@ -46,7 +46,15 @@ FRONT = "--eye 0,2.2,9 --target 0,0.4,0 --fov 7.6"
 STRIPS = {
     "look-materials": ("materials", (1080, 170), [FRONT]),
     "look-shading": ("mandelbulb", (270, 240), [f"--shading {name}" for name in ("scene", "clay", "normals", "glow")]),
-    "look-cameras": ("materials", (360, 180), ["--aperture 0.15 --focus 5.5 --samples 64", "--projection orthographic --target 0,0.4,0 --far 60", "--projection panorama --eye 0,0.7,0.9 --target 0,0.7,0"]),
+    "look-cameras": (
+        "materials",
+        (360, 180),
+        [
+            "--aperture 0.15 --focus 5.5 --samples 64",
+            "--projection orthographic --target 0,0.4,0 --far 60",
+            "--projection panorama --eye 0,0.7,0.9 --target 0,0.7,0",
+        ],
+    ),
 }
 
 HEADING = """# Gallery

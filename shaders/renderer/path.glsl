@@ -82,7 +82,10 @@ vec3 trace_path(Ray ray, Surface surface) {
     bool going;
     do {
         vec2 random = random_pair(seed);
-#define TERM(i) sample_light(surface, lights[i], random)
+        // A sharp highlight that is reached by chance would be a speck, so those after a bounce are widened.
+        Surface lit = surface;
+        if (bounces > 0) lit.material.roughness = max(lit.material.roughness, 0.4);
+#define TERM(i) sample_light(lit, lights[i], random)
         light += weight * (SUM_OVER_LIGHTS(TERM) + surface.material.emission);
 #undef TERM
         Branch branch = random_branch(ray, surface, seed);

@@ -62,7 +62,10 @@ class CameraTest(ProgramTest):
 
     def test_the_framing_sees_through_flaws_of_the_field(self):
         ball = "length(p - vec3(1, 0, 0)) - 0.2"
-        for field in (f"min({ball}, 1.0)", f"min({ball}, length(vec2(length(p.xz), p.y + pow(length(p.xz), 4.0) - 9.0)) + 0.5)"):
+        for field in (
+            f"min({ball}, 1.0)",
+            f"min({ball}, length(vec2(length(p.xz), p.y + pow(length(p.xz), 4.0) - 9.0)) + 0.5)",
+        ):
             with self.subTest(field=field):
                 scene = self.write(f"float sdf(vec3 p) {{ return {field}; }}")
                 assert_framed(self.render(scene, "--pass", "depth", "--size", "96x54"))

@@ -49,7 +49,9 @@ class CameraTest(LookTest):
     def test_motion_of_a_shape_or_of_the_camera_smears_evenly_over_the_shutter(self):
         size, pixel = ["--size", "61x61", "--samples", 64, "--time", 2], 3 * View(size=(61, 61)).pixel_angle()
         panning = "camera.target = vec3(SPEED * (iTime - 2.0), 0, 0); camera.eye = camera.target + vec3(0, 0, 3);"
-        text = scene("length(p - vec3(DRIFT * (iTime - 2.0), 0, 0)) - 0.15", LIT, more=camera(panning + "camera.shutter = 0.5;"))
+        text = scene(
+            "length(p - vec3(DRIFT * (iTime - 2.0), 0, 0)) - 0.15", LIT, more=camera(panning + "camera.shutter = 0.5;")
+        )
         name = self.write("uniform float SPEED, DRIFT;\n" + text)
         still = spread(self.render(name, *size, "--set", "DRIFT=2", "--shutter", 0))
         for mover in "SPEED", "DRIFT":

@@ -92,15 +92,20 @@ class ScreenTest(LookTest):
         return np.asarray(Image.open(self.folder / "out.png")) / 255
 
     def test_exposure_is_in_stops_and_leaves_float_files_alone(self):
-        text = scene(BALL, "m.emission = vec3(0.045, 0.1, 0.5); m.color = vec3(0);",
-                     look="look.exposure = 2.0; look.tone_mapping = ISOMARCH_TONE_CLIP;")
+        text = scene(
+            BALL,
+            "m.emission = vec3(0.045, 0.1, 0.5); m.color = vec3(0);",
+            look="look.exposure = 2.0; look.tone_mapping = ISOMARCH_TONE_CLIP;",
+        )
         self.assert_near(decode(middle(self.picture(text))), (0.18, 0.4, 1), 0.004)
         self.assert_near(middle(self.draw(text, AHEAD)), (0.045, 0.1, 0.5), 1e-6)
 
     def test_tone_curves_keep_middle_grey_and_rise_towards_white(self):
         for curve in "SOFT", "FILMIC":
             ramp = shade("vec3(0.18 * exp2(0.25 * (hit.pixel.x - 20.5)))")
-            row = decode(self.picture(scene(BALL, look=f"look.tone_mapping = ISOMARCH_TONE_{curve};", more=ramp))[0, :, 0])
+            row = decode(
+                self.picture(scene(BALL, look=f"look.tone_mapping = ISOMARCH_TONE_{curve};", more=ramp))[0, :, 0]
+            )
             self.assert_near(row[20], 0.18, 0.004)
             self.assertTrue((np.diff(row[:34]) > 0).all() and row[32] < 0.99 and row[-1] > 0.97, row)
 

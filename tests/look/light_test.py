@@ -56,7 +56,10 @@ class LightTest(LookTest):
             "PHONG": (exponent + 2) / 2 * (to_eye @ (to_light * (-1, 1, -1))) ** exponent,
         }
         for name, lobe in lobes.items():
-            lights, look = "lights[0] = isomarch_sun(vec3(0, 3, -2), vec3(1));", f"look.highlights = ISOMARCH_HIGHLIGHTS_{name};"
+            lights, look = (
+                "lights[0] = isomarch_sun(vec3(0, 3, -2), vec3(1));",
+                f"look.highlights = ISOMARCH_HIGHLIGHTS_{name};",
+            )
             picture = self.draw(scene(FLOOR, "m.metal = 1.0; m.roughness = 0.5;", lights, look), ABOVE)
             np.testing.assert_allclose(picture[..., 0], lobe * to_light[1], rtol=0.02)
 

@@ -37,8 +37,8 @@ static void test_constant_settings_add_no_code(void **state) {
     (void)state;
     Arena arena = {0};
     const IrFunction *bare = shading_of(&arena, BALL);
-    const IrFunction *painted = shading_of(
-        &arena, BALL MATERIAL("m.color = vec3(0.1, 0.2, 0.3);") LOOK("look.bounces = 9;") SHADE("hit.color"));
+    const IrFunction *painted = shading_of(&arena, BALL MATERIAL("m.color = vec3(0.1, 0.2, 0.3);")
+                                                       LOOK("look.bounces = 9;") SHADE("hit.color"));
     // The one call is of isomarch_shade.
     assert_false(ir_contains(painted, IR_LOOP));
     assert_in_range(painted->count, 1, bare->count + 8);

@@ -58,9 +58,12 @@ class MaterialTest(LookTest):
         inner, normals = np.isfinite(AHEAD.sphere_depth(0.4)), normalize(AHEAD.points(depth))
         seen = 0.5 + 0.5 * reflect(AHEAD.rays(), normals)
         cosine = -np.sum(AHEAD.rays() * normals, axis=-1, keepdims=True)
-        for material, head_on in ("m.color = vec3(0); m.reflection = 0.3;", 0.3), (
-            "m.color = vec3(1, 0.7, 0.2); m.metal = 1.0; m.roughness = 0.0;",
-            np.array([1, 0.7, 0.2]),
+        for material, head_on in (
+            ("m.color = vec3(0); m.reflection = 0.3;", 0.3),
+            (
+                "m.color = vec3(1, 0.7, 0.2); m.metal = 1.0; m.roughness = 0.0;",
+                np.array([1, 0.7, 0.2]),
+            ),
         ):
             picture = self.draw(scene(BALL, material, background=COMPASS), AHEAD)
             self.assert_near(picture[inner], (seen * schlick(head_on, cosine))[inner], 0.01)
@@ -111,7 +114,10 @@ class PathTest(LookTest):
 
     def test_a_glowing_ball_lights_the_floor_by_its_form_factor(self):
         view = View(size=(9, 7), eye=(0, 0.4, 2), fov=10)
-        field, material = "min(p.y, length(p - vec3(0, 2, 0)) - 1.0)", "if (p.y > 0.5) m.color = vec3(0), m.emission = vec3(1);"
+        field, material = (
+            "min(p.y, length(p - vec3(0, 2, 0)) - 1.0)",
+            "if (p.y > 0.5) m.color = vec3(0), m.emission = vec3(1);",
+        )
         picture = self.draw(scene(field, material), view, "--shading", "path", samples=2048)
         self.assert_near(picture[..., 0], 2 / length(floor_points(view) - (0, 2, 0)) ** 3, 0.015)
 
