@@ -31,7 +31,7 @@ import gl
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 128, 72
 PATIENCE = 300
-CHROMIUM = """chromium --headless --no-sandbox --use-angle=swiftshader --enable-unsafe-swiftshader --disable-sync
+CHROMIUM = """chromium --headless --no-sandbox --enable-unsafe-swiftshader --ignore-gpu-blocklist --disable-sync
 --disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom""".split()
 SINE_HASH = re.compile(
     r"(fract|mod)\s*\([^;]*\b(sin|cos|tan)\s*\([^;]*(\d{3}|\de\d)|(fract|mod)\s*\([^;]*(\d{3}|\de\d)[^;]*\b(sin|cos)\s*\("
@@ -119,7 +119,7 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> l
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "page.html").write_text(f"<script>{script}</script>")
-        command = ["timeout", str(PATIENCE), *CHROMIUM, f"--user-data-dir={folder}", f"file://{folder}/page.html"]
+        command = ["timeout", str(PATIENCE), *CHROMIUM, f"--use-angle={settings.angle}", f"--user-data-dir={folder}", f"file://{folder}/page.html"]
         found = re.search(
             r"<html>PICTURES:([^:]*):END", subprocess.run(command, capture_output=True, text=True, check=False).stdout
         )
@@ -129,7 +129,7 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> l
             np.frombuffer(base64.b64decode(text), np.uint8).reshape(HEIGHT, WIDTH, 4)[::-1, :, :3] if text else None
         )
         if picture is not None:
-            Image.fromarray(picture).save(settings.pictures / f"{shader.path.stem}-chromium.png")
+            Image.fromarray(picture).save(settings.pictures / f"{shader.path.stem}-{settings.angle}.png")
         pictures.append(picture)
     return pictures
 
@@ -183,7 +183,7 @@ def measure_matching(settings: argparse.Namespace, counts: Counter[str]) -> None
 
 def time_in_opengl(context: gl.Context, shader: Shader, width: int, height: int) -> float:
     header = (HERE / "shadertoy_reference.js").read_text().split("`")
-    context.use(gl.FRAGMENT, header[1] + shader.code + header[3])
+    context.use(gl.FRAGMENT, header[1] + shader.code + header[3], vertex=header[5])
     context.set("iResolution", width, height, 1)
     times = []
     for frame in range(shader.frame - 1, shader.frame + 3):
@@ -255,6 +255,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="ID")
     parser.add_argument("--pictures", type=Path, help="a folder to keep them in")
     parser.add_argument("--isomarch", default=HERE.parent / "build/isomarch")
+    parser.add_argument("--angle", default="swiftshader", help="Chromium's back end, such as gl-egl")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--size", default="640x360", help="of timed frames")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))

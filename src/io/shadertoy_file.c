@@ -108,7 +108,7 @@ static bool read_pass(const Parser *parser, const json_t *json) {
         return error_at(parser->error, parser->path, 0,
                         "each pass needs \"code\", and a \"type\" that Shadertoy has");
     ShadertoyPass *pass = &file->passes[name];
-    if (pass->code) return error_at(parser->error, parser->path, 0, "two passes are both %s", TITLES[name]);
+    if (pass->code) return true; // the site has saved some passes twice
     pass->name = arena_format(parser->arena, "%s (%s)", parser->path, TITLES[name]);
     pass->code = arena_string(parser->arena, code, strlen(code));
     if (name < SHADERTOY_CUBE_A) file->order[file->pass_count++] = name;
