@@ -3,6 +3,7 @@
 #include "view/controls.h"
 
 #include "view/camera.h"
+#include "view/shader_input.h"
 
 const HelpLine controls_help[] = {
     {NULL, "Camera"},
@@ -154,6 +155,7 @@ static void press_key(Controls *controls, State *state, const Event *event) {
 }
 
 void controls_handle(Controls *controls, State *state, const Event *event) {
+    if (shader_input_handle(&state->info, &state->frame, event)) return;
     switch (event->kind) {
     case EVENT_QUIT: state->requests.quit = true; break;
     case EVENT_FOCUS_LOST: *controls = (Controls){0}; break;

@@ -121,9 +121,11 @@ static void run_scene_camera(Painter *painter) {
 static bool draw_preview(Painter *painter, IsomarchError *error) {
     if (!parameters_apply(&painter->view.parameters, painter->scene, error)) return false;
     if (painter->view.scene_has_camera) run_scene_camera(painter);
+    IsomarchSceneInfo info = isomarch_scene_info(painter->scene);
+    if (info.is_shader) painter->view.frame.samples = 1;
     const IsomarchFrame *full = &painter->view.frame;
     IsomarchFrame frame = *full;
-    resolution_choose(&painter->resolution, &frame.width, &frame.height);
+    if (!info.has_memory) resolution_choose(&painter->resolution, &frame.width, &frame.height);
     frame.region = (IsomarchRegion){0, 0, frame.width, frame.height};
     frame.samples = 1;
     double milliseconds = 0;

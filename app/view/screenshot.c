@@ -132,6 +132,11 @@ static void write_compiler_options(FILE *line, const ViewOptions *options) {
     static const char *const device_names[] = {
         [ISOMARCH_DEVICE_AUTO] = NULL, [ISOMARCH_DEVICE_CPU] = "cpu", [ISOMARCH_DEVICE_GPU] = "gpu"};
     write_text(line, "--entry", options->scene.entry);
+    write_text(line, "--preset", options->scene.preset);
+    write_text(line, "--media", options->scene.media_directory);
+    static const char *const channel_options[] = {"--channel0", "--channel1", "--channel2", "--channel3"};
+    for (int i = 0; i < 4; i++) write_text(line, channel_options[i], options->scene.channels[i]);
+    if (options->scene.lift) fputs(" --lift", line);
     for (const char *const *folder = options->scene.include_directories; folder && *folder; folder++)
         write_path(line, " -I", *folder);
     for (const char *const *definition = options->scene.definitions; definition && *definition; definition++)

@@ -109,6 +109,7 @@ static void adopt_scene(Viewer *viewer, const Load *load) {
     const IsomarchParameter *table = isomarch_scene_parameters(load->scene, &count);
     parameters_reload(&state->parameters, table, count);
     state->info = isomarch_scene_info(load->scene);
+    state->frame.input.is_live = state->info.is_shader;
     state->viewpoint = load->viewpoint;
     state->frame.samples = load->samples;
     move_home(state, load->camera);

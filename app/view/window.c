@@ -200,13 +200,24 @@ static int translate_key(const SDL_KeyboardEvent *event) {
         SDL_Scancode place;
         int key;
     } by_place[] = {
-        {SDL_SCANCODE_W, 'w'},           {SDL_SCANCODE_A, 'a'},
-        {SDL_SCANCODE_S, 's'},           {SDL_SCANCODE_D, 'd'},
-        {SDL_SCANCODE_Q, 'q'},           {SDL_SCANCODE_E, 'e'},
-        {SDL_SCANCODE_0, '0'},           {SDL_SCANCODE_LEFT, KEY_LEFT},
-        {SDL_SCANCODE_RIGHT, KEY_RIGHT}, {SDL_SCANCODE_HOME, KEY_HOME},
-        {SDL_SCANCODE_F1, KEY_F1},       {SDL_SCANCODE_F11, KEY_F11},
-        {SDL_SCANCODE_F12, KEY_F12},     {SDL_SCANCODE_KP_ENTER, KEY_ENTER},
+        {SDL_SCANCODE_W, 'w'},
+        {SDL_SCANCODE_A, 'a'},
+        {SDL_SCANCODE_S, 's'},
+        {SDL_SCANCODE_D, 'd'},
+        {SDL_SCANCODE_Q, 'q'},
+        {SDL_SCANCODE_E, 'e'},
+        {SDL_SCANCODE_0, '0'},
+        {SDL_SCANCODE_LEFT, KEY_LEFT},
+        {SDL_SCANCODE_RIGHT, KEY_RIGHT},
+        {SDL_SCANCODE_HOME, KEY_HOME},
+        {SDL_SCANCODE_UP, KEY_UP},
+        {SDL_SCANCODE_DOWN, KEY_DOWN},
+        {SDL_SCANCODE_LSHIFT, KEY_SHIFT},
+        {SDL_SCANCODE_RSHIFT, KEY_SHIFT},
+        {SDL_SCANCODE_F1, KEY_F1},
+        {SDL_SCANCODE_F11, KEY_F11},
+        {SDL_SCANCODE_F12, KEY_F12},
+        {SDL_SCANCODE_KP_ENTER, KEY_ENTER},
     };
     SDL_Keysym key = event->keysym;
     if (event->type == SDL_KEYDOWN && (key.mod & KMOD_CTRL) && key.sym >= 'a' && key.sym <= 'z')

@@ -97,13 +97,14 @@ typedef struct IsomarchSceneInfo {
     const char *entry; // the distance function, with the part of its result in use: "sdf", "map.x"
     const char *file;  // where it is defined
     int line;
-    int operations;    // scalar operations in it, with calls inlined
-    bool uses_time;    // its shape or its look does
-    bool has_camera;   // it has a camera function
-    bool moves_camera; // its camera function uses time
-    bool is_shader;    // a Shadertoy shader, drawn as it is: it has only a colour pass, and no field
-    bool has_memory;   // its buffers feed back, so a change of size starts it again
-    bool has_vr;       // it has mainVR, which the entry "mainVR" draws through the frame's camera
+    int operations;     // scalar operations in it, with calls inlined
+    bool uses_time;     // its shape or its look does
+    bool has_camera;    // it has a camera function
+    bool moves_camera;  // its camera function uses time
+    bool is_shader;     // a Shadertoy shader, drawn as it is: it has only a colour pass, and no field
+    bool has_memory;    // its buffers feed back, so a change of size starts it again
+    bool uses_keyboard; // it has the keyboard for a channel
+    bool has_vr;        // it has mainVR, which the entry "mainVR" draws through the frame's camera
 } IsomarchSceneInfo;
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene);

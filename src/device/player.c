@@ -171,8 +171,8 @@ bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchPr
     // matters
     bool is_same = player->has_moment && frame->time == last->time &&
                    !memcmp(&frame->input, &last->input, sizeof frame->input);
+    player->has_picture &= is_same && !memcmp(&frame->region, &last->region, sizeof frame->region);
     player->frame = *frame;
-    player->has_picture = false;
     if (!player_compile(player, error)) return false;
     if (!player->is_set_up && !(player->is_set_up = run_stage(player, SHADERTOY_SET_UP, milliseconds, error)))
         return false;

@@ -2,6 +2,8 @@
 
 #include "engine/engine.h"
 
+#include <string.h>
+
 // The planner gets an empty field, so that questions about the look and the camera have their default
 // answers.
 bool shader_create(IsomarchScene *scene, const IsomarchSceneOptions *loaded, IsomarchError *error) {
@@ -34,9 +36,10 @@ bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milli
                  IsomarchError *error) {
     PlanView view = plan_view_of_camera(frame);
     double spent = 0;
-    bool drawn =
-        (frame->first_sample && scene->player->has_picture) ||
-        (shader_prepare(scene, frame, error) && player_draw(scene->player, frame, &view, &spent, error));
+    bool is_drawn = frame->first_sample && scene->player->has_picture &&
+                    !memcmp(&frame->region, &scene->player->frame.region, sizeof frame->region);
+    bool drawn = is_drawn || (shader_prepare(scene, frame, error) &&
+                              player_draw(scene->player, frame, &view, &spent, error));
     if (milliseconds) *milliseconds = spent;
     return drawn;
 }

@@ -74,6 +74,7 @@ FrontFunction front_find_function(const FrontProgram *program, const char *name)
 // vec3.
 FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error);
 // How much evidence there is for that choice; 0 if there is none to make.
+enum { FRONT_MARCHED_EVIDENCE = 3 }; // the least for a function with more than its signature to show
 int front_rate_distance(const FrontProgram *program, const char *name);
 // Its name, and where it is defined.
 IrSite front_describe(const FrontProgram *program, FrontFunction function);

@@ -73,7 +73,8 @@ static bool lift(Document *document, Channels *channels, IsomarchError *error) {
     ShadertoySource source;
     if (!shadertoy_source_parse(channels->media.arena, options, &source, error)) return false;
     source.is_lifted = true;
-    for (int i = source.file.pass_count - 1, best = -1; i >= 0; i--) {
+    int best = -1;
+    for (int i = source.file.pass_count - 1; i >= 0; i--) {
         ShadertoyPassName name = source.file.order[i];
         const FrontProgram *program =
             name == SHADERTOY_CUBE_A ? NULL
@@ -86,6 +87,10 @@ static bool lift(Document *document, Channels *channels, IsomarchError *error) {
         for (int channel = 0; channel < SHADERTOY_CHANNELS; channel++)
             channels->inputs[channel] = source.file.passes[name].inputs[channel];
     }
+    if (!options->entry && best < FRONT_MARCHED_EVIDENCE)
+        return error_at(
+            error, options->path, 0,
+            "no function of a vec3 in this shader is used as a distance function is; --entry names one");
     document->caller = front_find_function(document->program, SHADERTOY_PIXEL_ENTRY);
     return true;
 }

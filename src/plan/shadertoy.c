@@ -314,6 +314,7 @@ bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions 
     for (int i = 0; i < file->pass_count; i++)
         if (!plan_pass(&planning, file->order[i])) return false;
     add_steps(&planning);
+    shader->info.uses_keyboard = shader->keyboard;
     shader->info.uses_time |= shader->info.has_memory;
     ARRAY_RESERVE(arena, &shader->uniforms, shader->lowering.slot_count);
     shader->uniforms.count = shader->lowering.slot_count;
