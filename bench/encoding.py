@@ -35,7 +35,9 @@ def main() -> None:
             Path(folder, "keys").write_text(follow_bench(settings.eye, frames))
             film = ["-o", f"{folder}/f%04d.png", f"--fps={FRAMES_A_SECOND}", f"--duration={frames / FRAMES_A_SECOND}"]
             timer = ["time", "--format=%e %M", f"--output={folder}/time"]
-            subprocess.run([*timer, settings.isomarch, "video", *shared, *film, f"--keyframes={folder}/keys"], check=True)
+            subprocess.run(
+                [*timer, settings.isomarch, "video", *shared, *film, f"--keyframes={folder}/keys"], check=True
+            )
             seconds, kilobytes = map(float, Path(folder, "time").read_text().split())
         print(f"| {frames} | {seconds:.2f} s | {kilobytes * 1024 / 1e6:.0f} MB |")
     print(f"\n`bench` takes {drawing:.2f} s, and `video` {seconds / drawing:.2f} times that.")

@@ -1,6 +1,7 @@
 """Shards, reruns and assembly."""
 
 import subprocess
+import tempfile
 import time
 
 from support.program import PROGRAM, ProgramTest
@@ -12,8 +13,13 @@ POSTER = ("--size", "2050x130", "--samples", "1")  # three tiles
 
 
 class FarmTest(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.shared_cache = cls.enterClassContext(tempfile.TemporaryDirectory())
+
     def setUp(self):
         super().setUp()
+        self.environment["XDG_CACHE_HOME"] = self.shared_cache
         self.write(SCENE)
         self.write(PART, "part.glsl")
 
