@@ -10,7 +10,7 @@ void context_capture(Lowering *lowering, const IrValue *arguments) {
     CallContext *context = &lowering->context;
     if (context->globals) return;
     context->globals =
-        arena_copy(lowering->arena, lowering->cells.items, context->global_count * sizeof(IrValue));
+        arena_copy(lowering->arena, lowering->cells.items, lowering->global_count * sizeof(IrValue));
     context->arguments = arguments;
 }
 
@@ -42,7 +42,7 @@ void context_restore(Lowering *lowering, IrValue *arguments, uint32_t argument_c
     const CallContext *context = &lowering->context;
     if (!context->globals) return;
     IrValue *known = ARENA_NEW(lowering->arena, IrValue, lowering->builder->instructions.count);
-    for (Cell cell = lowering->discarded + 1; cell < context->global_count; cell++)
+    for (Cell cell = lowering->discarded + 1; cell < lowering->global_count; cell++)
         restore(lowering, known, context->globals[cell], &lowering->cells.items[cell]);
     for (uint32_t i = POINT; i < argument_count; i++)
         restore(lowering, known, context->arguments[i], &arguments[i]);

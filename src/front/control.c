@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_NESTING = 2000 };
-
 typedef struct Loop {
     SpirvId merge, continue_target;
     Cell continued;

@@ -123,6 +123,9 @@ typedef struct FrontLinks {
     // A function with no parameters, or 0. Globals, and arguments after a first vec3, are as at its first
     // call of this one.
     FrontFunction caller;
+    // If this is given, large functions that are called from many places are not inlined. It gets `context`
+    // and each of them, and returns its index as a callee, which must have the same parameters and outputs.
+    uint32_t (*add_callee)(void *context, const IrFunction *function);
 } FrontLinks;
 
 // The function with every call inlined, starting from freshly initialised globals. Its parameters and result

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_INSTRUCTIONS = 2000000, MAX_STEPS = 16 << 20 };
+enum { MAX_STEPS = 16 << 20 };
 
 _Noreturn void lower_fail(Lowering *lowering, const char *message) {
     error_at(lowering->error, lowering->site.file, lowering->site.line, "%s", message);
@@ -46,7 +46,8 @@ IrValue *lower_copy(Lowering *lowering, IrValue *to, SpirvId id) {
     return mempcpy(to, lower_value(lowering, id), lower_size(lowering, id) * sizeof *to);
 }
 
-static bool is_pointer(const Spirv *spirv, SpirvId id) {
+bool lower_is_pointer(const Lowering *lowering, SpirvId id) {
+    const Spirv *spirv = lowering->spirv;
     return spirv_pointee(spirv, spirv->entries[id].type) != spirv->entries[id].type;
 }
 
@@ -58,7 +59,7 @@ static void move_to_line(Lowering *lowering, SpirvWords line) {
     lowering->builder->site = ir_module_add_site(lowering->links->module, lowering->site);
 }
 
-static void run_function(Lowering *lowering, SpirvId function, IrValue *result) {
+void lower_run_function(Lowering *lowering, SpirvId function, IrValue *result) {
     IrSite caller = lowering->site;
     IrSiteId caller_id = lowering->builder->site;
     lowering->site = (IrSite){.function = lowering->spirv->entries[function].name, .caller = caller_id};
@@ -68,13 +69,13 @@ static void run_function(Lowering *lowering, SpirvId function, IrValue *result) 
     lowering->builder->site = caller_id;
 }
 
-static const IrValue *read_arguments(Lowering *lowering, SpirvWords call) {
+const IrValue *lower_arguments(Lowering *lowering, SpirvWords call) {
     ARRAY(IrValue) arguments = {0};
     for (uint32_t i = 4; i < spirv_length(call); i++) {
         uint32_t size = lower_size(lowering, call[i]);
         IrValue *scalars =
             ARRAY_RESERVE(lowering->arena, &arguments, arguments.count + size) + arguments.count;
-        if (is_pointer(lowering->spirv, call[i]))
+        if (lower_is_pointer(lowering, call[i]))
             cells_load(lowering, call[i], scalars);
         else
             lower_copy(lowering, scalars, call[i]);
@@ -87,12 +88,12 @@ static bool call_hook(Lowering *lowering, SpirvWords call, IrValue *result) {
     const FrontLinks *links = lowering->links;
     return links->hook &&
            links->hook(links->context, lowering->builder, lowering->spirv->entries[call[3]].name,
-                       read_arguments(lowering, call), result);
+                       lower_arguments(lowering, call), result);
 }
 
 // Once a caller has reached the function that is awaited, nothing else that it does matters.
 static bool skip_call(Lowering *lowering, SpirvWords call, IrValue *result) {
-    if (call[3] == lowering->context.awaited) context_capture(lowering, read_arguments(lowering, call));
+    if (call[3] == lowering->context.awaited) context_capture(lowering, lower_arguments(lowering, call));
     if (!lowering->context.awaited || !lowering->context.globals) return false;
     for (uint32_t i = 0; i < lower_size(lowering, call[2]); i++)
         result[i] =
@@ -108,15 +109,17 @@ static SpirvWords next_parameter(SpirvWords at) {
 
 static void lower_call(Lowering *lowering, SpirvWords call) {
     IrValue *result = lower_define(lowering, call);
-    if (call_hook(lowering, call, result) || skip_call(lowering, call, result)) return;
+    if (call_hook(lowering, call, result) || skip_call(lowering, call, result) ||
+        outline_call(lowering, call, result))
+        return;
     SpirvWords argument = &call[4];
     for (SpirvWords at = spirv_definition(lowering->spirv, call[3]); (at = next_parameter(at)); argument++) {
-        if (is_pointer(lowering->spirv, at[2]))
+        if (lower_is_pointer(lowering, at[2]))
             lowering->pointers[at[2]] = lowering->pointers[*argument];
         else
             lower_copy(lowering, lower_define(lowering, at), *argument);
     }
-    run_function(lowering, call[3], result);
+    lower_run_function(lowering, call[3], result);
 }
 
 static void declare_variable(Lowering *lowering, SpirvWords variable) {
@@ -183,17 +186,13 @@ static IrValue *make_parameters(Lowering *lowering, SpirvId function, uint32_t *
 static void run_caller(Lowering *lowering, SpirvId function) {
     FrontFunction caller = lowering->links->caller;
     Checkpoint checkpoint = cells_checkpoint(lowering);
-    lowering->context = (CallContext){.awaited = function, .global_count = (Cell)lowering->cells.count};
-    run_function(lowering, caller, ARENA_NEW(lowering->arena, IrValue, lower_size(lowering, caller)));
+    lowering->context = (CallContext){.awaited = function};
+    lower_run_function(lowering, caller, ARENA_NEW(lowering->arena, IrValue, lower_size(lowering, caller)));
     lowering->context.awaited = 0;
     cells_roll_back(lowering, checkpoint);
 }
 
-static void declare_parameters(Lowering *lowering, SpirvId function) {
-    uint32_t count;
-    IrValue *scalars = make_parameters(lowering, function, &count);
-    if (lowering->links->caller) run_caller(lowering, function);
-    context_restore(lowering, scalars, count);
+void lower_bind_parameters(Lowering *lowering, SpirvId function, const IrValue *scalars) {
     for (SpirvWords at = spirv_definition(lowering->spirv, function); (at = next_parameter(at));) {
         cells_declare(lowering, at[2], spirv_pointee(lowering->spirv, at[1]));
         memcpy(lower_define(lowering, at), scalars, lower_size(lowering, at[2]) * sizeof *scalars);
@@ -202,7 +201,15 @@ static void declare_parameters(Lowering *lowering, SpirvId function) {
     }
 }
 
-static void read_parameters(Lowering *lowering, SpirvId function, IrValue *scalars) {
+static void declare_parameters(Lowering *lowering, SpirvId function) {
+    uint32_t count;
+    IrValue *scalars = make_parameters(lowering, function, &count);
+    if (lowering->links->caller) run_caller(lowering, function);
+    context_restore(lowering, scalars, count);
+    lower_bind_parameters(lowering, function, scalars);
+}
+
+void lower_read_parameters(Lowering *lowering, SpirvId function, IrValue *scalars) {
     for (SpirvWords at = spirv_definition(lowering->spirv, function); (at = next_parameter(at));) {
         cells_load(lowering, at[2], scalars);
         scalars += lower_size(lowering, at[2]);
@@ -222,13 +229,15 @@ static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
     if (lowering->links->is_fragment) declare_fragment_coordinate(lowering);
     for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
         if (spirv_op(at) == SpvOpVariable) declare_variable(lowering, at);
-    run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
+    lower_run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
+    lowering->global_count = (Cell)lowering->cells.count;
+    if (lowering->links->add_callee) outline_choose(lowering, function);
     declare_parameters(lowering, function);
     uint32_t size = lower_size(lowering, function);
     uint32_t more = lowering->links->returns_parameters ? (uint32_t)lowering->builder->parameters.count : 0;
     IrValue *result = ARENA_NEW(lowering->arena, IrValue, size + more + 1);
-    run_function(lowering, function, result);
-    if (more) read_parameters(lowering, function, result + size);
+    lower_run_function(lowering, function, result);
+    if (more) lower_read_parameters(lowering, function, result + size);
     if (lowering->links->is_fragment) result[size + more++] = cells_read(lowering, lowering->discarded);
     return ir_finish(lowering->builder, spirv->entries[function].name, result, size + more);
 }

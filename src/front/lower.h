@@ -8,7 +8,10 @@
 
 #include <setjmp.h>
 
+enum { MAX_INSTRUCTIONS = 2000000, MAX_NESTING = 2000 };
+
 typedef uint32_t Cell;
+typedef struct OutlinedFunction OutlinedFunction;
 
 // Where a pointer may lead. With a run-time index it has several targets, and `selector` picks one.
 typedef struct Pointer {
@@ -24,8 +27,7 @@ typedef struct CellWrite {
 
 // What links->caller leaves for the function that it calls.
 typedef struct CallContext {
-    SpirvId awaited; // the function, while its caller runs
-    Cell global_count;
+    SpirvId awaited;                    // the function, while its caller runs
     const IrValue *globals, *arguments; // NULL before the call
 } CallContext;
 
@@ -43,7 +45,10 @@ typedef struct Lowering {
     Cell running;             // false on paths that have left by break, continue or return
 
     Cell discarded;
+    Cell global_count;
     CallContext context;
+    OutlinedFunction *outlined;     // for each id of a function; NULL if all are inlined
+    Arena *outline_arena;           // which outlasts every callee's
     IrValue fragment_coordinate[4]; // zeros outside a fragment shader
 
     IrSite site;
@@ -63,6 +68,18 @@ uint32_t lower_size(const Lowering *lowering, SpirvId id);
 IrValue *lower_define(Lowering *lowering, SpirvWords instruction);
 // Any instruction but those of control flow.
 void lower_instruction(Lowering *lowering, SpirvWords instruction);
+
+bool lower_is_pointer(const Lowering *lowering, SpirvId id);
+// The scalars of a call's arguments, with pointers read.
+const IrValue *lower_arguments(Lowering *lowering, SpirvWords call);
+void lower_bind_parameters(Lowering *lowering, SpirvId function, const IrValue *scalars);
+void lower_run_function(Lowering *lowering, SpirvId function, IrValue *result);
+void lower_read_parameters(Lowering *lowering, SpirvId function, IrValue *scalars);
+
+// outline.c
+void outline_choose(Lowering *lowering, SpirvId root);
+// False if the call is to be inlined.
+bool outline_call(Lowering *lowering, SpirvWords instruction, IrValue *result);
 
 // cells.c
 Cell cells_push(Lowering *lowering, IrValue value);

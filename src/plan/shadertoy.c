@@ -222,6 +222,19 @@ static void add_uniforms(Planning *planning, const FrontProgram *program) {
     for (size_t i = 0; i < own->initial.count; i++) shader->uniforms.items[first + i] = own->initial.items[i];
 }
 
+static int count_operations(const IrFunction *function) {
+    int count = 0;
+    for (IrValue at = 1; at < function->count; at++) count += ir_is_arithmetic(function->instructions[at].op);
+    return count;
+}
+
+static uint32_t add_callee(void *context, const IrFunction *function) {
+    Shadertoy *shader = ((Planning *)context)->shader;
+    function = plan_simplify(function);
+    shader->info.operations += count_operations(function);
+    return ir_module_add_callee(function->module, plan_lower(&shader->lowering, function));
+}
+
 static void describe_pass(Planning *planning, const IrFunction *kernel) {
     static const char *const CLOCKS[] = {"iTime", "iGlobalTime", "iFrame",
                                          "iDate", "iTimeDelta",  "iChannelTime"};
@@ -229,8 +242,7 @@ static void describe_pass(Planning *planning, const IrFunction *kernel) {
     const FrontProgram *program = planning->program.program;
     for (size_t i = 0; i < COUNT_OF(CLOCKS); i++)
         info->uses_time |= front_find_uniform(program, CLOCKS[i]) != NULL;
-    for (IrValue at = 1; at < kernel->count; at++)
-        info->operations += ir_is_arithmetic(kernel->instructions[at].op);
+    info->operations += count_operations(kernel);
     if (planning->name != SHADERTOY_IMAGE) return;
     info->entry = shadertoy_source_wants_vr(planning->source.options) ? "mainVR" : "mainImage";
     info->has_vr = front_find_function(program, "mainVR");
@@ -253,7 +265,11 @@ static bool plan_pass(Planning *planning, ShadertoyPassName name) {
     FrontLinks links = {.module = shader->lowering.module,
                         .first_slot = planning->program.first_slot,
                         .textures = {read_texture, planning},
-                        .is_fragment = true};
+                        .is_fragment = true,
+                        .context = planning,
+                        .add_callee = shader->lowering.target == ISOMARCH_DEVICE_CPU
+                                          ? add_callee
+                                          : NULL}; // a GPU's driver inlines all
     const IrFunction *shade = front_lower(
         program, entry ? entry : front_find_function(program, SHADERTOY_RAY_ENTRY), &links, planning->error);
     for (int i = 0; shade && !planning->source.is_pasted &&
