@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from PIL import Image
 
 FOV = 45
 TO_LIGHT = (0.6, 0.7, 0.4)  # the default look's
-TINY = "16x16"
 Point = tuple[float, float, float]
 
 
@@ -86,13 +84,8 @@ def run(command: list[str], settings: argparse.Namespace, folder: Path) -> float
     return time.perf_counter() - start
 
 
-def measure(command: Callable[[str], list[str]], settings: argparse.Namespace, folder: Path) -> tuple[float, float]:
-    """Median seconds of a whole process, and of that less one that draws a tiny picture."""
-    startup, whole = (
-        statistics.median(run(command(size), settings, folder) for _ in range(settings.runs))
-        for size in (TINY, settings.size)
-    )
-    return whole, whole - startup
+def measure(command: list[str], settings: argparse.Namespace, folder: Path) -> float:
+    return statistics.median(run(command, settings, folder) for _ in range(settings.runs))
 
 
 def overlap(folder: Path) -> float:
@@ -107,16 +100,15 @@ def compare(fractal: Fractal, settings: argparse.Namespace, folder: Path) -> str
     (folder / "a.fract").write_text(describe_to_mandelbulber(fractal, settings.threads))
     render = [str(settings.isomarch.resolve()), "render", "a.glsl", "--device=cpu", f"--threads={settings.threads}"]
     render += [f"--eye={','.join(map(str, fractal.eye))}", "--target=0,0,0", f"--fov={FOV}", "--far=20"]
-    render += ["--samples=1", "--tolerance=1", "--no-cache"]
-    peer = ["mandelbulber2", "--nogui", "a.fract"]
-    run([*render, "--size", settings.size, "--transparent", "-o", "our-alpha.png"], settings, folder)
-    run([*peer, "--res", settings.size, "--format=png16alpha", "-o", "alpha.png"], settings, folder)
-    ours = measure(lambda size: [*render, "--size", size, "-o", "ours.png"], settings, folder)
-    theirs = measure(lambda size: [*peer, "--res", size, "--format=png", "-o", "theirs.png"], settings, folder)
+    render += [f"--size={settings.size}", "--samples=1", "--tolerance=1", "--no-cache"]
+    peer = ["mandelbulber2", "--nogui", "--res", settings.size, "a.fract"]
+    run([*render, "--transparent", "-o", "our-alpha.png"], settings, folder)
+    run([*peer, "--format=png16alpha", "-o", "alpha.png"], settings, folder)
+    ours = measure([*render, "-o", "ours.png"], settings, folder)
+    theirs = measure([*peer, "--format=png", "-o", "theirs.png"], settings, folder)
     for name in ("ours", "theirs") if settings.pictures else ():
         shutil.copy(folder / f"{name}.png", settings.pictures / f"{fractal.name.split()[0].lower()}-{name}.png")
-    cells = [f"{their:.2f} s | {our:.3f} s | {their / our:.1f}" for our, their in zip(ours, theirs, strict=True)]
-    return f"| {fractal.name} | {' | '.join(cells)} | {overlap(folder):.1%} |"
+    return f"| {fractal.name} | {theirs:.2f} s | {ours:.2f} s | {theirs / ours:.1f} | {overlap(folder):.1%} |"
 
 
 def main() -> None:
@@ -127,7 +119,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--pictures", type=Path, help="a folder to keep both programs' pictures in")
     settings = parser.parse_args()
-    print("| | Mandelbulber | isomarch | Ratio | Less start-up | isomarch | Ratio | Overlap |\n" + "|---" * 8 + "|")
+    print("| | Mandelbulber | isomarch | Ratio | Overlap |\n" + "|---" * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for fractal in FRACTALS:
             print(compare(fractal, settings, Path(folder)), flush=True)
