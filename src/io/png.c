@@ -12,6 +12,8 @@
 enum { LEVEL = 1, CHUNK_BYTES = 1 << 16, FILTER_UP = 2, COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
 
 typedef uint8_t Pixel __attribute__((vector_size(4), aligned(1), may_alias));
+typedef uint8_t FourPixels __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t PixelPairs __attribute__((vector_size(16))); // little-endian
 
 typedef struct PngEncoder {
     struct isal_zstream stream;
@@ -99,12 +101,20 @@ static bool compress(ImageWriter *writer, size_t size, bool is_first, bool is_la
     return true;
 }
 
-// Without alpha, each pixel's fourth byte is overwritten by the next. Returns the end of the row.
+// Without alpha, what is written past a pixel's third byte is overwritten by the next. Returns the end of the
+// row.
 static uint8_t *filter_row(const ImageWriter *writer, const Pixel *row, uint8_t *out) {
     Pixel *above = ((PngEncoder *)writer->encoder)->row_above;
     size_t step = bytes_a_pixel(writer), width = writer->layout.width;
     *out++ = FILTER_UP;
-    for (size_t x = 0; x < width; x++, out += step) *(Pixel *)out = row[x] - above[x];
+    size_t x = 0;
+    for (; step == 3 && x + 4 <= width; x += 4, out += 12) {
+        PixelPairs pairs = (PixelPairs)(*(const FourPixels *)&row[x] - *(const FourPixels *)&above[x]);
+        pairs = (pairs & 0xFFFFFF) | (pairs >> 32 << 24);
+        memcpy(out, &(uint64_t){pairs[0]}, sizeof(uint64_t));
+        memcpy(out + 6, &(uint64_t){pairs[1]}, sizeof(uint64_t));
+    }
+    for (; x < width; x++, out += step) *(Pixel *)out = row[x] - above[x];
     memcpy(above, row, width * sizeof(Pixel));
     return out;
 }

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -90,6 +91,8 @@ static void transfer_row(void *context, size_t y) {
                *mixed = transfer->pixels + y * width * channels + channel;
         if (transfer->to_image)
             for (size_t x = 0; x < width; x++) planar[x] = mixed[x * channels];
+        else if (channels == 1)
+            memcpy(mixed, planar, width * sizeof *mixed);
         else
             for (size_t x = 0; x < width; x++) mixed[x * channels] = planar[x];
     }
