@@ -1,40 +1,16 @@
 // isomarch view: the live window, which is in app/view.
 
 #include "cli/command.h"
-#include "cli/stage.h"
+#include "cli/live.h"
 
 #ifdef ISOMARCH_WINDOW
 
 #include "view/view.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
-static bool set_parameters(const void *arguments, IsomarchScene *scene, IsomarchError *error) {
-    return stage_set_parameters(arguments, scene, error);
-}
-
-static bool find_viewpoint(const void *arguments, IsomarchScene *scene, IsomarchFrame *frame,
-                           IsomarchError *error) {
-    return stage_find_viewpoint(arguments, scene, frame, error);
-}
-
-static IsomarchCamera adjust_camera(const void *arguments, IsomarchScene *scene, const IsomarchFrame *frame) {
-    return stage_adjust_camera(arguments, scene, frame);
-}
-
 static Status run(const Arguments *arguments) {
-    ViewOptions view = {.device = stage_device_options(arguments),
-                        .scene = stage_scene_options(arguments),
-                        .frame = stage_requested_frame(arguments),
-                        .hooks = {set_parameters, find_viewpoint, adjust_camera, arguments}};
-    // The window waits for a broken scene to be mended, but a missing one is more likely a mistyped name.
-    if (access(view.scene.path, R_OK) != 0) {
-        fprintf(stderr, "%s: error: cannot read the scene: %s\n", view.scene.path, strerror(errno));
-        return STATUS_FAILED;
-    }
+    LiveOptions view;
+    Status status = live_from_arguments(arguments, &view);
+    if (status != STATUS_DONE) return status;
     IsomarchError error;
     return view_run(&view, &error) ? STATUS_DONE : status_from_error(&error);
 }

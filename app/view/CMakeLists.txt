@@ -21,10 +21,9 @@ file(CONFIGURE OUTPUT ${truetype} CONTENT "#define STB_TRUETYPE_IMPLEMENTATION\n
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(isomarch_view STATIC ${sources} ${truetype})
-target_include_directories(isomarch_view PUBLIC ${PROJECT_SOURCE_DIR}/app)
 target_include_directories(isomarch_view SYSTEM PRIVATE ${sdl2_INCLUDE_DIRS} ${ISOMARCH_CGLM} ${ISOMARCH_STB})
 target_compile_definitions(isomarch_view INTERFACE ISOMARCH_WINDOW)
-target_link_libraries(isomarch_view PUBLIC isomarch PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(isomarch_view PUBLIC isomarch_live PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(isomarch_cli PRIVATE isomarch_view)
 
 function(embed_font role file)

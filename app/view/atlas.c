@@ -4,7 +4,7 @@
 
 #include "view/atlas.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "view/camera.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <cglm/struct.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "view/canvas.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <stdlib.h>
 #include <string.h>

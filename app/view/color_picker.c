@@ -2,7 +2,7 @@
 
 #include "view/color_picker.h"
 
-#include "view/support.h"
+#include "live/support.h"
 #include "view/theme.h"
 
 // ---- Conversions ----

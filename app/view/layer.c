@@ -2,7 +2,7 @@
 
 #include "view/layer.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <stdlib.h>
 

@@ -17,7 +17,7 @@ enum { REST_NANOSECONDS = 80 * 1000 * 1000 };
 typedef enum Task { TASK_STOP, TASK_SAVE, TASK_FOCUS, TASK_PREVIEW, TASK_REFINE } Task;
 
 struct Painter {
-    const ViewHooks *hooks;
+    const LiveHooks *hooks;
     Doorbell doorbell;
     pthread_t thread;
 
@@ -281,7 +281,7 @@ void painter_destroy(Painter *painter) {
     free(painter);
 }
 
-Painter *painter_create(double budget, const ViewHooks *hooks, Doorbell doorbell, IsomarchError *error) {
+Painter *painter_create(double budget, const LiveHooks *hooks, Doorbell doorbell, IsomarchError *error) {
     Painter *painter = allocate(sizeof *painter);
     *painter = (Painter){.hooks = hooks,
                          .doorbell = doorbell,

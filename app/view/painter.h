@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "live/support.h"
 #include "view/layer.h"
 #include "view/parameters.h"
-#include "view/support.h"
 #include "view/view.h"
 
 typedef struct Painter Painter;
@@ -41,7 +41,7 @@ typedef struct PainterStatus {
 } PainterStatus;
 
 // The budget is the milliseconds that a preview, or a slice of refinement, should take.
-Painter *painter_create(double budget, const ViewHooks *hooks, Doorbell doorbell, IsomarchError *error);
+Painter *painter_create(double budget, const LiveHooks *hooks, Doorbell doorbell, IsomarchError *error);
 // Ends the thread, once it has finished any save. Only collecting and destroying may follow.
 void painter_stop(Painter *painter);
 void painter_destroy(Painter *painter);

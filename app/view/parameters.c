@@ -2,7 +2,7 @@
 
 #include "view/parameters.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <stdlib.h>
 #include <string.h>

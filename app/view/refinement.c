@@ -4,7 +4,7 @@
 
 #include "view/refinement.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 static void start_band(Refinement *refinement, int top) {
     IsomarchFrame *slice = &refinement->slice;

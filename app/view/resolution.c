@@ -3,7 +3,7 @@
 
 #include "view/resolution.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 static const double smallest_scale = 0.25;
 // Frames aim at this share of the budget, and the size holds while they take between `slack` and all of it.

@@ -2,7 +2,7 @@
 
 #include "view/screenshot.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -128,7 +128,7 @@ static void write_picture(FILE *line, const IsomarchFrame *frame) {
     if (frame->plain) fputs(" --plain", line);
 }
 
-static void write_compiler_options(FILE *line, const ViewOptions *options) {
+static void write_compiler_options(FILE *line, const LiveOptions *options) {
     static const char *const device_names[] = {
         [ISOMARCH_DEVICE_AUTO] = NULL, [ISOMARCH_DEVICE_CPU] = "cpu", [ISOMARCH_DEVICE_GPU] = "gpu"};
     write_text(line, "--entry", options->scene.entry);
@@ -145,7 +145,7 @@ static void write_compiler_options(FILE *line, const ViewOptions *options) {
     write_text(line, "--cpu", options->device.cpu);
 }
 
-char *screenshot_command(const ViewOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
+char *screenshot_command(const LiveOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
                          const Parameters *parameters, const char *output) {
     char *text = NULL;
     size_t size = 0;

@@ -12,5 +12,5 @@
 bool screenshot_reserve(const char *scene_path, char name[NAME_MAX + 1], IsomarchError *error);
 
 // A line for a POSIX shell, which the caller frees.
-char *screenshot_command(const ViewOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
+char *screenshot_command(const LiveOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
                          const Parameters *parameters, const char *output);

@@ -3,10 +3,10 @@
 
 #include "view/view.h"
 
+#include "live/loader.h"
 #include "view/camera.h"
 #include "view/controls.h"
 #include "view/interface.h"
-#include "view/loader.h"
 #include "view/screenshot.h"
 #include "view/window.h"
 
@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 typedef struct Viewer {
-    const ViewOptions *options;
+    const LiveOptions *options;
     Window *window;
     IsomarchDevice *device;
     Loader *loader;
@@ -230,7 +230,7 @@ static void wait_for_turn(Viewer *viewer) {
 // ---- Opening and closing ----
 
 static bool open_viewer(Viewer *viewer, IsomarchError *error) {
-    const ViewOptions *options = viewer->options;
+    const LiveOptions *options = viewer->options;
     State *state = &viewer->state;
     char title[NAME_MAX + 16];
     snprintf(title, sizeof title, "%s - isomarch", state->scene_name);
@@ -270,7 +270,7 @@ static void close_viewer(Viewer *viewer, const IsomarchError *failure) {
     if (viewer->device) isomarch_device_destroy(viewer->device);
 }
 
-static State initial_state(const ViewOptions *options) {
+static State initial_state(const LiveOptions *options) {
     // A time on the command line asks to see that moment.
     State state = {.scene_name = file_name(options->scene.path),
                    .frame = options->frame,
@@ -281,7 +281,7 @@ static State initial_state(const ViewOptions *options) {
     return state;
 }
 
-bool view_run(const ViewOptions *options, IsomarchError *error) {
+bool view_run(const LiveOptions *options, IsomarchError *error) {
     Viewer viewer = {.options = options, .state = initial_state(options), .canvas = canvas_create()};
     viewer.ui = (Ui){.canvas = &viewer.canvas, .x = -1, .y = -1};
     bool working = open_viewer(&viewer, error);

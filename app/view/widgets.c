@@ -2,8 +2,8 @@
 
 #include "view/widgets.h"
 
+#include "live/support.h"
 #include "view/parameters.h"
-#include "view/support.h"
 #include "view/theme.h"
 
 #include <float.h>

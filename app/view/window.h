@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "live/support.h"
 #include "view/canvas.h"
 #include "view/event.h"
-#include "view/support.h"
 
 typedef struct Window Window;
 

@@ -16,7 +16,7 @@
 static const IsomarchFrame plain_frame = {
     .width = 64, .height = 48, .samples = 16, .camera = {.eye = {0, 0.1F, -3}, .fov = 45}};
 
-static void assert_command_has(ViewOptions options, IsomarchFrame frame, Parameters parameters,
+static void assert_command_has(LiveOptions options, IsomarchFrame frame, Parameters parameters,
                                const char *part) {
     char *command = screenshot_command(&options, &frame, false, &parameters, "out.png");
     if (!strstr(command, part)) fail_msg("%s\nlacks\n%s", command, part);
@@ -25,7 +25,7 @@ static void assert_command_has(ViewOptions options, IsomarchFrame frame, Paramet
 
 static void defaults_are_left_out(void **state) {
     (void)state;
-    char *command = screenshot_command(&(ViewOptions){.scene.path = "a.glsl"}, &plain_frame, false,
+    char *command = screenshot_command(&(LiveOptions){.scene.path = "a.glsl"}, &plain_frame, false,
                                        &(Parameters){0}, "out.png");
     assert_string_equal(
         command,
@@ -35,7 +35,7 @@ static void defaults_are_left_out(void **state) {
 
 static void every_setting_is_passed_on(void **state) {
     (void)state;
-    ViewOptions options = {.device = {.kind = ISOMARCH_DEVICE_CPU, .cpu = "haswell"},
+    LiveOptions options = {.device = {.kind = ISOMARCH_DEVICE_CPU, .cpu = "haswell"},
                            .scene = {.path = "a.glsl",
                                      .entry = "map",
                                      .include_directories = (const char *[]){"one", "two", NULL},
@@ -63,7 +63,7 @@ static void only_changed_parameters_are_set(void **state) {
          .initial = {16777216}},
         {.name = "hollow", .type = ISOMARCH_PARAMETER_BOOL, .components = 1, .initial = {1}},
     };
-    assert_command_has((ViewOptions){.scene.path = "a.glsl"}, plain_frame, (Parameters){items, 4},
+    assert_command_has((LiveOptions){.scene.path = "a.glsl"}, plain_frame, (Parameters){items, 4},
                        "16 --set tint=1,0.25,-2 --set count=16777217 --set hollow=false");
 }
 
@@ -73,7 +73,7 @@ static void awkward_paths_stay_one_word(void **state) {
                                     {"~a*.glsl", "render '~a*.glsl' -o"},
                                     {"-a.glsl", "render ./-a.glsl -o"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        assert_command_has((ViewOptions){.scene.path = cases[i][0]}, plain_frame, (Parameters){0},
+        assert_command_has((LiveOptions){.scene.path = cases[i][0]}, plain_frame, (Parameters){0},
                            cases[i][1]);
 }
 

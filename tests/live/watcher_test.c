@@ -1,6 +1,6 @@
 // The ways in which a file gets saved.
 
-#include "view/watcher.h"
+#include "live/watcher.h"
 
 #include "support/scratch.h"
 

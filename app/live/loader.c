@@ -1,8 +1,8 @@
 // Everything slow about a new scene happens here, while the old one is still being drawn.
 
-#include "view/loader.h"
+#include "live/loader.h"
 
-#include "view/watcher.h"
+#include "live/watcher.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -18,7 +18,7 @@ enum { SETTLE_MILLISECONDS = 15 };
 enum { FEWEST_DEFAULT_SAMPLES = 16 };
 
 struct Loader {
-    const ViewOptions *options;
+    const LiveOptions *options;
     IsomarchDevice *device;
     Doorbell doorbell;
     pthread_t thread;
@@ -48,7 +48,7 @@ static void watch_roots(Watcher *watcher, const IsomarchSceneOptions *options) {
 }
 
 static bool make_ready(const Loader *loader, const IsomarchFrame *expected, Load *load) {
-    const ViewHooks *hooks = &loader->options->hooks;
+    const LiveHooks *hooks = &loader->options->hooks;
     // A bad --set is worth saying once, but must not block a scene whose author has since renamed things.
     IsomarchError ignored;
     hooks->set_parameters(hooks->user, load->scene, loader->loaded_before ? &ignored : &load->error);
@@ -138,7 +138,7 @@ static void release(Loader *loader) {
     free(loader);
 }
 
-Loader *loader_create(const ViewOptions *options, IsomarchDevice *device, Doorbell doorbell,
+Loader *loader_create(const LiveOptions *options, IsomarchDevice *device, Doorbell doorbell,
                       IsomarchError *error) {
     Loader *loader = allocate(sizeof *loader);
     *loader = (Loader){.options = options, .device = device, .doorbell = doorbell};

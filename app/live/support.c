@@ -1,6 +1,6 @@
 // Memory, errors, time and paths.
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // Many editors save by renaming a new file over the old one, which ends a watch on the file itself. So the
 // watch is on its folder, and events are matched by name.
 
-#include "view/watcher.h"
+#include "live/watcher.h"
 
-#include "view/support.h"
+#include "live/support.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "view/support.h"
-#include "view/view.h"
+#include "live/options.h"
+#include "live/support.h"
 
 typedef struct Loader Loader;
 
@@ -17,7 +17,7 @@ typedef struct Load {
 } Load;
 
 // The options and the device outlive the loader. The first compile waits for loader_reload.
-Loader *loader_create(const ViewOptions *options, IsomarchDevice *device, Doorbell doorbell,
+Loader *loader_create(const LiveOptions *options, IsomarchDevice *device, Doorbell doorbell,
                       IsomarchError *error);
 // A compile cannot be interrupted. If one is running this frees nothing and returns false, and the thread
 // goes on using the device. Either way the doorbell rings no more.

@@ -1,4 +1,4 @@
-// Small things that the whole viewer uses.
+// Small things that every live program uses.
 
 #pragma once
 
