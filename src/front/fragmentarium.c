@@ -186,15 +186,24 @@ bool fragmentarium_apply(const Fragmentarium *state, FrontProgram *program,
     return true;
 }
 
-FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptions *options,
-                                          IsomarchError *error) {
-    static const char OPENING[] = "fragmentarium/opening.glsl", CLOSING[] = "fragmentarium/closing.glsl";
+static const char OPENING[] = "fragmentarium/opening.glsl", CLOSING[] = "fragmentarium/closing.glsl";
+
+// If it does not, DE is still where the opening declared it.
+static bool defines_fractal(const FrontProgram *program) {
+    for (FrontFunction function = 0; (function = front_next_function(program, function));) {
+        const char *file = front_describe(program, function).file;
+        if (file && !strcmp(file, OPENING)) return false;
+    }
+    return true;
+}
+
+FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
     const FrontPart parts[] = {
         {OPENING, library_find(OPENING)}, {options->path, options->source}, {CLOSING, library_find(CLOSING)}};
     FrontInput input = {
         .options = options, .parts = parts, .part_count = COUNT_OF(parts), .is_fragmentarium = true};
     FrontProgram *program = front_compile_input(arena, &input, error);
-    if (program || front_mentions(options->source, "DE")) return program;
+    if (program ? defines_fractal(program) : front_mentions(options->source, "DE")) return program;
     error_at(error, options->path, 0,
              "of Fragmentarium's files, only those that define 'float DE(vec3 p)' are supported");
     return NULL;
