@@ -90,7 +90,7 @@ def sample(settings: argparse.Namespace, wanted: Callable[[Shader], bool]) -> It
 
 
 def isomarch(settings: argparse.Namespace, *words: object) -> subprocess.CompletedProcess[str]:
-    command = [str(word) for word in (settings.isomarch, *words, "--device", settings.device, "--no-cache")]
+    command = [str(word) for word in (settings.isomarch, *words, "--device", settings.device)]
     try:
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=PATIENCE, check=False
@@ -119,7 +119,14 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> l
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "page.html").write_text(f"<script>{script}</script>")
-        command = ["timeout", str(PATIENCE), *CHROMIUM, f"--use-angle={settings.angle}", f"--user-data-dir={folder}", f"file://{folder}/page.html"]
+        command = [
+            "timeout",
+            str(PATIENCE),
+            *CHROMIUM,
+            f"--use-angle={settings.angle}",
+            f"--user-data-dir={folder}",
+            f"file://{folder}/page.html",
+        ]
         found = re.search(
             r"<html>PICTURES:([^:]*):END", subprocess.run(command, capture_output=True, text=True, check=False).stdout
         )
@@ -262,6 +269,7 @@ def main() -> None:
     settings = parser.parse_args()
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
         settings.pictures = settings.pictures or Path(scratch)
         settings.pictures.mkdir(parents=True, exist_ok=True)
         MODES[settings.mode](settings, counts)

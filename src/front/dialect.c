@@ -6,6 +6,7 @@
 // - A global constant that glslang cannot fold, such as an inverse, becomes a variable.
 // - A function that is declared and never defined, which crashes glslang, gets a body that lowering refuses.
 // - A uniform that is declared again, as by a Fragmentarium file that we give its settings, is declared once.
+// - A stray semicolon between declarations, or after a function, is dropped.
 // - Shadertoy's uniforms are declared, unless the scene declares them.
 // - `float x;` in a function becomes `float unset_x, x = unset_x;`. Every variable starts as zero, but SPIR-V
 //   hoists declarations out of loops, so only an initialiser can zero it again each time round.
@@ -30,6 +31,9 @@ static const char UNFOLDED[] =
     "intBitsToFloat uintBitsToFloat sinh cosh tanh asinh acosh atanh ";
 static const char *const OLDER_NAMES[][2] = {{"texture2D", "texture"},
                                              {"textureCube", "texture"},
+                                             {"texture2DProj", "textureProj"},
+                                             {"texture2DProjLod", "textureProjLod"},
+                                             {"texture2DGrad", "textureGrad"},
                                              {"texture2DLod", "textureLod"},
                                              {"textureCubeLod", "textureLod"},
                                              {"texture2DLodEXT", "textureLod"},
@@ -201,10 +205,12 @@ static void scan_statement(Translator *translator, Token *token, bool global) {
 
 static void scan(Translator *translator) {
     int depth = 0;
-    bool starts_statement = true;
+    bool starts_statement = true, between_globals = true;
     for (Token *token = translator->tokens.items; token->length; token++) {
         note_standard(token, translator->mentioned);
         if (starts_statement) scan_statement(translator, token, depth == 0);
+        if (between_globals && is(token, ";")) token->replacement = "";
+        between_globals = is(token, ";") ? depth == 0 : is(token, "}") && depth == 1;
         if (is(token, "struct")) {
             Token *body = skip_to(token, "{");
             if (body->length) token = skip_group(body, "}") - 1;

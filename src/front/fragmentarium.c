@@ -74,6 +74,7 @@ void fragmentarium_filter(Fragmentarium *state, char *line) {
     }
     if (directive == END_PRESET) state->open_preset = NULL;
     if (directive == VERTEX || directive == END_VERTEX) state->in_vertex_shader = directive == VERTEX;
+    state->has_vertex_shader |= state->in_vertex_shader;
     if (state->open_preset && equals) add_setting(state, line, equals, equals + 1);
     if (directive < DIRECTIVE_COUNT || state->open_preset || state->in_vertex_shader) {
         *line = '\0';
@@ -182,6 +183,8 @@ bool fragmentarium_apply(const Fragmentarium *state, FrontProgram *program,
     Text ignored = {.arena = state->arena};
     apply_preset(state, program, "Default", &ignored);
     if (options->preset) apply_preset(state, program, options->preset, &ignored);
+    if (state->has_vertex_shader)
+        note_at(options, options->path, "its #vertex section is ignored, so its varyings are zero");
     if (ignored.length) note_at(options, options->path, "these settings are ignored: %s", ignored.chars);
     return true;
 }
@@ -197,7 +200,8 @@ static bool defines_fractal(const FrontProgram *program) {
     return true;
 }
 
-FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
+FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptions *options,
+                                          IsomarchError *error) {
     const FrontPart parts[] = {
         {OPENING, library_find(OPENING)}, {options->path, options->source}, {CLOSING, library_find(CLOSING)}};
     FrontInput input = {

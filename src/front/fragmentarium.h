@@ -15,7 +15,7 @@ struct Fragmentarium {
     ARRAY(FragmentariumSetting) settings;
     ARRAY(const char *) presets;
     const char *open_preset; // or NULL
-    bool in_vertex_shader;
+    bool in_vertex_shader, has_vertex_shader;
 };
 
 // Takes note of what is not GLSL in a line that has no comments, and cuts it off.

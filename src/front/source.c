@@ -191,6 +191,18 @@ static bool include(Gatherer *gatherer, const Reader *reader, const char *operan
     return true;
 }
 
+static void gather_macro(Gatherer *gatherer, const Reader *reader, const char *macro) {
+    int length = 0;
+    while (source_is_word_character(macro[length])) length++;
+    // Drivers let a macro be defined again, and Fragmentarium's files rely on it.
+    if (gatherer->source->fragmentarium)
+        text_format(&gatherer->text, "#undef %.*s\n#line %d \"%zu\"\n", length, macro, reader->line,
+                    reader->file);
+    // glslang needs a space after the name, which minified code leaves out.
+    text_format(&gatherer->text, "#define %.*s%s%s", length, macro, strchr("( \\", macro[length]) ? "" : " ",
+                macro + length);
+}
+
 static bool gather_directive(Gatherer *gatherer, Reader *reader, const char *directive) {
     const char *operand = source_after_word(directive, "include"),
                *pragma = source_after_word(directive, "pragma");
@@ -206,12 +218,11 @@ static bool gather_directive(Gatherer *gatherer, Reader *reader, const char *dir
         mark_line(gatherer, reader);
         return true;
     }
-    // Drivers let a macro be defined again, and Fragmentarium's files rely on it.
-    const char *macro = gatherer->source->fragmentarium ? source_after_word(directive, "define") : NULL;
+    const char *macro = source_after_word(directive, "define");
     if (macro)
-        text_format(&gatherer->text, "#undef %.*s\n#line %d \"%zu\"\n", (int)strcspn(macro, " \t(\\"), macro,
-                    reader->line, reader->file);
-    text_format(&gatherer->text, "#%s", directive);
+        gather_macro(gatherer, reader, macro);
+    else
+        text_format(&gatherer->text, "#%s", directive);
     // The preprocessor ignores the #line directives of an include that it skips.
     bool resumes = source_after_word(directive, "else") || source_after_word(directive, "elif") ||
                    source_after_word(directive, "endif");

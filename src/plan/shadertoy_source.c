@@ -65,15 +65,19 @@ FrontTextureShape shadertoy_source_shape(const ShadertoyInput *input) {
     return is_cube ? FRONT_TEXTURE_CUBE : FRONT_TEXTURE_FLAT;
 }
 
-static FrontProgram *compile(Arena *arena, const ShadertoySource *source, ShadertoyPassName name, bool calls_first, IsomarchError *error) {
- const ShadertoyPass *pass = &source->file.passes[name], *common = &source->file.passes[SHADERTOY_COMMON];
+static FrontProgram *compile(Arena *arena, const ShadertoySource *source, ShadertoyPassName name,
+                             bool calls_first, IsomarchError *error) {
+    const ShadertoyPass *pass = &source->file.passes[name], *common = &source->file.passes[SHADERTOY_COMMON];
     const char *closing = CALL(SHADERTOY_PIXEL_ENTRY, "", "gl_FragCoord", "mainImage", "");
     if (source->is_lifted) closing = CALL(SHADERTOY_PIXEL_ENTRY, "", "iResolution / 2.0", "mainImage", "");
     if (name == SHADERTOY_CUBE_A) closing = CALL_WITH_RAY("mainCubemap");
     if (name == SHADERTOY_IMAGE && shadertoy_source_wants_vr(source->options))
         closing = CALL_WITH_RAY("mainVR");
-    const char *opening = calls_first ? arena_format(arena, "%svoid mainImage(out vec4 color, vec2 point);\n%s", OPENING, closing) : OPENING;
- FrontPart parts[] = {{NULL, opening},
+    const char *opening =
+        calls_first
+            ? arena_format(arena, "%svoid mainImage(out vec4 color, vec2 point);\n%s", OPENING, closing)
+            : OPENING;
+    FrontPart parts[] = {{NULL, opening},
                          {common->name, common->code ? common->code : ""},
                          {pass->name, pass->code},
                          {NULL, calls_first ? "" : closing}};
@@ -106,8 +110,10 @@ static FrontProgram *guess_shapes(Arena *arena, ShadertoySource *source) {
 FrontProgram *shadertoy_source_compile(Arena *arena, ShadertoySource *source, ShadertoyPassName name,
                                        IsomarchError *error) {
     FrontProgram *program = compile(arena, source, name, false, error);
-    // Some shaders make mainImage a macro that expands to a call's body, and others one that only suits a definition.
-    if (!program && strstr(error->message, "syntax error")) program = compile(arena, source, name, true, &(IsomarchError){0});
+    // Some shaders make mainImage a macro that expands to a call's body, and others one that only suits a
+    // definition.
+    if (!program && strstr(error->message, "syntax error"))
+        program = compile(arena, source, name, true, &(IsomarchError){0});
     return !program && source->is_pasted && strstr(error->message, "no matching overloaded function")
                ? guess_shapes(arena, source)
                : program;

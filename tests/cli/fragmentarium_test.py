@@ -59,7 +59,12 @@ class FragmentariumTest(ProgramTest):
 
     def test_check_lists_parameters_and_what_is_ignored(self):
         notes = self.isomarch("check", self.scene).stderr
-        for words in "ball.frag:16: note: the distance function is DE", "Radius=2 [0, 10]", "Tint=0.1,0.2,0.3,0.7 [color]", "ignored: Dither\n":
+        for words in (
+            "ball.frag:16: note: the distance function is DE",
+            "Radius=2 [0, 10]",
+            "Tint=0.1,0.2,0.3,0.7 [color]",
+            "ignored: Dither\n",
+        ):
             self.assertIn(words, notes)
 
     def test_the_camera_and_the_orbit_trap_are_the_preset_s(self):
@@ -69,7 +74,9 @@ class FragmentariumTest(ProgramTest):
         self.assertEqual([picture[40, 50].argmax(), picture[60, 50].argmax(), picture[0, 0].argmax()], [1, 0, 2])
 
     def test_a_colour_hook_replaces_the_orbit_trap(self):
-        scene = self.write(f"#define providesColor\n{BALL}vec3 baseColor(vec3 p, vec3 n) {{ return vec3(0, 0, n.z); }}", "blue.frag")
+        scene = self.write(
+            f"#define providesColor\n{BALL}vec3 baseColor(vec3 p, vec3 n) {{ return vec3(0, 0, n.z); }}", "blue.frag"
+        )
         self.assertEqual(self.render(scene, "--size=9x9", "--samples=1")[4, 4].argmax(), 2)
 
     def test_every_standard_include_compiles(self):
@@ -80,6 +87,16 @@ class FragmentariumTest(ProgramTest):
 
     def test_mistakes_are_named(self):
         self.assert_refused(1, "no preset 'Other': it has default, Turned over", "check", self.scene, "--preset=Other")
-        self.assert_refused(1, "bad.frag:19: error: 'oops'", "check", self.write(BALL.replace("- time", "- oops").replace("#group", "\n#group"), "bad.frag"))
+        self.assert_refused(
+            1,
+            "bad.frag:19: error: 'oops'",
+            "check",
+            self.write(BALL.replace("- time", "- oops").replace("#group", "\n#group"), "bad.frag"),
+        )
         self.assert_refused(1, "only those that define 'float DE", "check", self.write("#group Flat\n", "flat.frag"))
-        self.assert_refused(1, "odd.frag: error: .* 'float DE", "check", self.write("#group A\nfloat DE(vec2 p, int i) { return 0.0; }", "odd.frag"))
+        self.assert_refused(
+            1,
+            "odd.frag: error: .* 'float DE",
+            "check",
+            self.write("#group A\nfloat DE(vec2 p, int i) { return 0.0; }", "odd.frag"),
+        )

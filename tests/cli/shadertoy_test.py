@@ -73,7 +73,9 @@ class ShadertoyTest(ProgramTest):
         self.assertAlmostEqual(self.render(scene, "--size=7x5", "--time=127.5")[0, 0, 2], 0.21404, places=4)
 
     def test_derivatives_are_taken_over_quads_from_the_bottom_left(self):
-        scene = self.write(main("vec2 p = floor(at); color.rgb = vec3(dFdx(p.x * p.x), dFdy(p.x * p.y), fwidth(p.y * p.y)) / 255.0;"))
+        scene = self.write(
+            main("vec2 p = floor(at); color.rgb = vec3(dFdx(p.x * p.x), dFdy(p.x * p.y), fwidth(p.y * p.y)) / 255.0;")
+        )
         y, x = np.mgrid[:11, :19]
         np.testing.assert_array_equal(self.draw(scene, "19x11"), np.dstack([x // 2 * 4 + 1, x, y // 2 * 4 + 1]))
 
@@ -93,7 +95,9 @@ class ShadertoyTest(ProgramTest):
             channel(1, "texture", source="/media/a/ramp.png"),
             channel(2, "texture", source="/media/a/ramp.png", wrap="repeat", vflip="false"),
         ]
-        code = "#define READ(from, v) texture(from, vec2(uv.x, v)).x\n" + main("color.rgb = vec3(READ(iChannel0, .25), READ(iChannel1, .75), READ(iChannel2, 1.25));")
+        code = "#define READ(from, v) texture(from, vec2(uv.x, v)).x\n" + main(
+            "color.rgb = vec3(READ(iChannel0, .25), READ(iChannel1, .75), READ(iChannel2, 1.25));"
+        )
         found = self.draw(self.toy(stage("image", code, *inputs)), "4x1", "--media", "media")[0].T
         self.assert_near(found, [[0, 0, 100, 100], [0, 25, 75, 100], [25, 25, 75, 75]])
         self.assertEqual(self.messages, "")
@@ -155,8 +159,17 @@ class ShadertoyTest(ProgramTest):
         for code in golfed, wrapped + main("\n#ifdef GL_ES\ncolor = vec4(HW_PERFORMANCE);\n#endif\n"):
             self.assert_near(self.draw(self.write(code), "1x1"), 51)
 
+    def test_minified_macros_and_stray_semicolons(self):
+        code = "#define A.4\n#define B-A\n;struct S{float x;};;float f(){return S(B).x;};" + main(
+            "color.rgb=vec3(.6+f());"
+        )
+        self.assert_near(self.draw(self.write(code), "1x1"), 51)
+
     def test_main_vr_looks_through_the_camera(self):
-        code = main("") + "void mainVR(out vec4 color, vec2 at, vec3 origin, vec3 ray) { color.rgb = vec3(origin.y, ray.xy); }"
+        code = (
+            main("")
+            + "void mainVR(out vec4 color, vec2 at, vec3 origin, vec3 ray) { color.rgb = vec3(origin.y, ray.xy); }"
+        )
         found = self.draw(self.write(code), "1x2", "--entry=mainVR", "--eye=0,0.2,0", "--target=1,0.2,0", "--fov=90")
         self.assert_near(found[1, 0], 255 * np.array([0.2, 2 / 5**0.5, 1 / 5**0.5]))
 
@@ -169,9 +182,13 @@ class ShadertoyTest(ProgramTest):
                 for (int i = 0; i < 99; i++) color.x += odd_name(color.xyz, 0.5).y;
             }""")
         self.picture("flat.png", [[51]])
-        scene = self.toy(stage("image", main("")), stage("buffer", march, channel(0, "texture", source="flat.png"), output=257))
+        scene = self.toy(
+            stage("image", main("")), stage("buffer", march, channel(0, "texture", source="flat.png"), output=257)
+        )
         np.testing.assert_allclose(self.evaluate(scene, [[3.0, 0, 0]], "--time", 2), [0.9], atol=1e-6)
-        depth = self.render(scene, "--lift", "--pass=depth", "--size=201x201", "--time=1", "--eye=0,0,3", "--target=0,0,0")
+        depth = self.render(
+            scene, "--lift", "--pass=depth", "--size=201x201", "--time=1", "--eye=0,0,3", "--target=0,0,0"
+        )
         self.assertAlmostEqual(depth[100, 100].item(), 1.9, delta=0.01)
 
     def test_bad_files_are_refused_by_name(self):
@@ -182,8 +199,15 @@ class ShadertoyTest(ProgramTest):
         refused("only an error from Shadertoy", self.write('{"Error": "Shader not found"}', "bad.json"))
         refused("not a Shadertoy shader", self.write("[1]", "bad.json"))
         refused("must be from 0 to 3", self.toy(stage("image", main(""), channel(4, "keyboard"))))
-        refused(r"toy.json \(Buffer B\):2: error: 'oops'", self.toy(stage("image", main("")), stage("buffer", "\n" + main("oops;"), output=258)))
-        refused("scene.glsl:1: error: this loop does not end", self.write(main("while (color.x < at.x) color.y++;")), "--size=2x2")
+        refused(
+            r"toy.json \(Buffer B\):2: error: 'oops'",
+            self.toy(stage("image", main("")), stage("buffer", "\n" + main("oops;"), output=258)),
+        )
+        refused(
+            "scene.glsl:1: error: this loop does not end",
+            self.write(main("while (color.x < at.x) color.y++;")),
+            "--size=2x2",
+        )
         refused("--lift", self.write(main("")), "--pass=depth")
         refused("no function of a vec3", self.write(main("")), "--lift")
         scene = self.write(main("color = texture(iChannel0, uv);"))
@@ -212,4 +236,5 @@ class ShadertoyGpuTest(ShadertoyTest):
     test_a_video_has_the_frames_that_stills_do = test_missing_media_gets_a_stand_in_and_a_note = None
     test_a_cube_pass_gives_back_its_directions = test_main_image_may_be_a_macro = None
     test_a_function_that_stays_a_call_keeps_its_effects = test_a_lifted_function_keeps_what_the_shader_set_up = None
+    test_minified_macros_and_stray_semicolons = None
     test_bad_files_are_refused_by_name = test_a_shader_reads_nothing_outside_its_folder = None
