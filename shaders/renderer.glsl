@@ -9,33 +9,37 @@
 #include "renderer/march.glsl"
 #include "renderer/visibility.glsl"
 #include "renderer/light.glsl"
+#include "renderer/trace.glsl"
+#include "renderer/lattice.glsl"
+#include "renderer/sharing.glsl"
+#include "renderer/refine.glsl"
 #include "renderer/display.glsl"
+
+Sight find_sight(ivec2 pixel, Ray ray) {
+    if (shares_samples()) return sight_from_lattice(pixel, ray);
+    Sight sight = Sight(march(ray), vec3(0), vec4(0));
+    if (sight.hit.found) {
+        sight.normal = surface_normal(ray, sight.hit);
+        sight.visibility = find_visibility(ray, sight.hit, sight.normal);
+    }
+    return sight;
+}
 
 // Folds one more sample into the mean of those before it. The plan drops alpha unless the picture has it.
 vec4 kernel_color(ivec2 pixel) {
     Ray ray = camera_ray(pixel);
-    Hit hit = march(ray);
-    vec3 normal = vec3(0);
-    vec4 visibility = vec4(0);
-    if (hit.found) {
-        normal = surface_normal(ray, hit);
-        visibility = find_visibility(ray, hit, normal);
-    }
-    vec4 color = shade(ray, hit, normal, visibility);
+    Sight sight = find_sight(pixel, ray);
+    vec4 color = shade(ray, sight.hit, sight.normal, sight.visibility);
     if (sample_index == 0) return color;
     return mix(load_result(pixel), color, 1.0 / float(sample_index + 1));
 }
 
 float kernel_depth(ivec2 pixel) {
-    Hit hit = march(camera_ray(pixel));
+    Hit hit = find_sight(pixel, camera_ray(pixel)).hit;
     return hit.found ? hit.travelled : INFINITY;
 }
 
-vec3 kernel_normal(ivec2 pixel) {
-    Ray ray = camera_ray(pixel);
-    Hit hit = march(ray);
-    return hit.found ? surface_normal(ray, hit) : vec3(0);
-}
+vec3 kernel_normal(ivec2 pixel) { return find_sight(pixel, camera_ray(pixel)).normal; }
 
 float kernel_steps(ivec2 pixel) { return float(march(camera_ray(pixel)).steps); }
 

@@ -173,7 +173,7 @@ typedef enum IsomarchPass {
     ISOMARCH_PASS_COLOR,  // 3 channels of linear light
     ISOMARCH_PASS_DEPTH,  // 1: the distance along the pixel's centre ray, infinity on a miss
     ISOMARCH_PASS_NORMAL, // 3: a unit vector in world space, zero on a miss
-    ISOMARCH_PASS_STEPS,  // 1: calls of the distance function along the pixel's centre ray
+    ISOMARCH_PASS_STEPS,  // 1: steps of the plain loop along the pixel's centre ray
 } IsomarchPass;
 
 // In pixels from the top left.

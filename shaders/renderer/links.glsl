@@ -12,6 +12,10 @@ int chosen_shading() { return 0; }
 int chosen_projection() { return 0; }
 bool chosen_transparency() { return false; }
 
+// Whether pixels start from the lattices, and 1 for each part of find_visibility that they share.
+bool shares_samples() { return false; }
+vec4 shared_visibility() { return vec4(0); }
+
 // The plan's images.
 vec4 load_result(ivec2 pixel) { return vec4(0); }
 vec4 load_points(ivec2 pixel) { return vec4(0); }

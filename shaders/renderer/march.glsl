@@ -3,6 +3,10 @@
 uniform float far;
 uniform int step_limit;
 
+// One instruction on a CPU, where min and max take three. A NaN in `a` is ignored.
+float lesser(float a, float b) { return a < b ? a : b; }
+float greater(float a, float b) { return a > b ? a : b; }
+
 struct Hit {
     bool found;
     float travelled;
@@ -29,13 +33,17 @@ Hit march(Ray ray) {
 
 // Differences over a tetrahedron half a pixel wide, which smooths detail that the picture cannot show. Stepping
 // back along the ray keeps every corner outside the surface, where even an unsigned field has a slope.
-vec3 surface_normal(Ray ray, Hit hit) {
+vec3 surface_slope(Ray ray, Hit hit) {
     float radius = hit_radius(ray, hit.travelled);
     vec3 centre = ray_point(ray, hit.travelled - radius), slope = vec3(0);
-    for (int i = 0; i < 4; i++) {
+    int i = 0;
+    do {
         vec3 corner = 2.0 * vec3((i + 3) >> 1 & 1, i >> 1 & 1, i & 1) - 1.0;
         slope += corner * scene_distance(centre + 0.5 * radius * corner);
-    }
+    } while (++i < 4);
+    slope *= 0.5 / radius;
     float square = dot(slope, slope);
-    return square > 0.0 && square < INFINITY ? slope * inversesqrt(square) : -ray.direction;
+    return square > 0.0 && square < INFINITY ? slope : -ray.direction;
 }
+
+vec3 surface_normal(Ray ray, Hit hit) { return normalize(surface_slope(ray, hit)); }

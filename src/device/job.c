@@ -2,6 +2,9 @@
 
 #include "device/job.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 // The first step with the same kernel, which is the one that holds it compiled.
 static size_t first_use(const Plan *plan, size_t step) {
     size_t first = 0;
@@ -34,6 +37,13 @@ void job_resize(Job *job, int width, int height) {
     job->height = height;
 }
 
+IsomarchRegion job_cover(Job *job, IsomarchRegion region) {
+    job->left = region.x % job->plan.alignment;
+    job->top = region.y % job->plan.alignment;
+    job_resize(job, region.width + job->left, region.height + job->top);
+    return (IsomarchRegion){region.x - job->left, region.y - job->top, job->width, job->height};
+}
+
 static DeviceImage *image_for(Job *job, PlanImage image, IsomarchError *error) {
     PlanShape shape = job->plan.shapes[image];
     if (!job->images[image])
@@ -48,7 +58,18 @@ bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *err
 }
 
 bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error) {
-    return job->device->backend->read_image(job->device, job->images[image], pixels, error);
+    const DeviceBackend *backend = job->device->backend;
+    if (!job->left && !job->top) return backend->read_image(job->device, job->images[image], pixels, error);
+    size_t channels = (size_t)job->plan.shapes[image].channels, stride = channels * (size_t)job->width;
+    size_t skipped = channels * (size_t)job->left, kept = stride - skipped;
+    IrWord *all = malloc(stride * (size_t)job->height * sizeof *all);
+    bool read = all ? backend->read_image(job->device, job->images[image], all, error)
+                    : error_set(error, "out of memory");
+    for (int y = job->top; all && read && y < job->height; y++)
+        memcpy((IrWord *)pixels + kept * (size_t)(y - job->top), all + stride * (size_t)y + skipped,
+               kept * sizeof *all);
+    free(all);
+    return read;
 }
 
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error) {

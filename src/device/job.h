@@ -13,12 +13,15 @@ typedef struct Job {
     DeviceKernel *kernels[PLAN_MAX_STEPS];
     DeviceImage *images[PLAN_IMAGE_COUNT];
     int width, height;
+    int left, top; // the columns and rows of those that were drawn only for alignment
 } Job;
 
 // Compiles a stage's kernels, if that has not been done.
 bool job_compile(Job *job, PlanStage stage, IsomarchError *error);
 // At a new size the images hold anything. At 0 by 0 they take no memory.
 void job_resize(Job *job, int width, int height);
+// Resizes the job for a part of a picture, and returns the part that it will draw, which may start sooner.
+IsomarchRegion job_cover(Job *job, IsomarchRegion region);
 bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error);
 // Runs a stage with the planner's uniforms, and adds the device's time to `milliseconds`.
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error);

@@ -128,7 +128,7 @@ bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, Is
 
 static bool can_refine(const IsomarchScene *scene, const Job *job, const IsomarchFrame *frame) {
     return scene->drawn == job && scene->drawn_samples == frame->first_sample &&
-           job->width == frame->region.width && job->height == frame->region.height;
+           job->width - job->left == frame->region.width && job->height - job->top == frame->region.height;
 }
 
 IsomarchCamera isomarch_scene_adjust_camera(IsomarchScene *scene, const IsomarchFrame *frame) {
@@ -180,7 +180,7 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
         return error_set(error, "there is no picture with %d samples to refine", frame.first_sample);
     if (scene->drawn && scene->drawn != job) job_resize(scene->drawn, 0, 0);
     scene->drawn = NULL;
-    job_resize(job, frame.region.width, frame.region.height);
+    frame.region = job_cover(job, frame.region);
     double spent = 0;
     for (scene->drawn_samples = frame.first_sample; scene->drawn_samples < frame.samples;
          scene->drawn_samples++) {

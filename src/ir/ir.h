@@ -167,6 +167,7 @@ typedef struct IrFunction {
     uint32_t parameter_count;
     const IrValue *outputs;
     uint32_t output_count;
+    bool sparse; // a hint on a finished kernel: few neighbouring pixels make each of its calls
 } IrFunction;
 
 // What functions share. Start from ir_module_create.
@@ -179,7 +180,7 @@ struct IrModule {
 
 enum {
     IR_MAX_IMAGES = 8,    // that one kernel reads
-    IR_MAX_CHANNELS = 12, // in an image
+    IR_MAX_CHANNELS = 14, // in an image
     // What each call of a function may `burn`. The first burn that fails records its site as the run's
     // fault, and once there is a fault, calls start with no fuel.
     IR_FUEL = 1 << 20,

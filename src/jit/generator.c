@@ -1,7 +1,4 @@
 // Control flow under a mask, calls, and a function's entry and exit.
-//
-// A called function is void(JitContext *, const vectors *arguments, vectors *results, uint64_t active_lanes),
-// with every argument and result a whole packet.
 
 #include "jit/generator.h"
 
@@ -373,13 +370,12 @@ static LLVMValueRef generate_burn(const Generator *generator, const IrInstructio
 // ---- Calls ----
 
 static LLVMTypeRef function_type(const Generator *generator, bool is_kernel) {
-    LLVMTypeRef pointer = generator->pointer_type, nothing = LLVMVoidTypeInContext(generator->context);
+    LLVMTypeRef pointer = generator->pointer_type, nothing = LLVMVoidTypeInContext(generator->context),
+                wide = LLVMInt64TypeInContext(generator->context);
     if (is_kernel)
-        return LLVMFunctionType(nothing, (LLVMTypeRef[]){pointer, generator->int_type, generator->int_type},
-                                3, false);
-    return LLVMFunctionType(
-        nothing, (LLVMTypeRef[]){pointer, pointer, pointer, LLVMInt64TypeInContext(generator->context)}, 4,
-        false);
+        return LLVMFunctionType(
+            nothing, (LLVMTypeRef[]){pointer, generator->int_type, generator->int_type, pointer}, 4, false);
+    return LLVMFunctionType(nothing, (LLVMTypeRef[]){pointer, pointer, pointer, wide, wide}, 5, false);
 }
 
 static LLVMValueRef packet_slots(const Generator *generator, uint32_t count) {
@@ -387,43 +383,56 @@ static LLVMValueRef packet_slots(const Generator *generator, uint32_t count) {
                                                count * (unsigned)generator->parts));
 }
 
-static LLVMValueRef part_address(const Generator *generator, LLVMValueRef slots, uint32_t index, int part) {
-    size_t lane = index * (size_t)generator->target->packet_lanes +
-                  (size_t)part * (size_t)generator->target->vector_lanes;
-    return memory_address(generator, slots, lane * sizeof(IrWord));
+// Of the packets in packet_slots.
+static LLVMValueRef own_stride(const Generator *generator) {
+    return first_lane_of(generator, generator->parts);
 }
 
-static void store_packets(Generator *generator, LLVMValueRef slots, const IrValue *values, uint32_t count) {
+static LLVMValueRef part_address(const Generator *generator, LLVMValueRef slots, LLVMValueRef stride,
+                                 uint32_t index, int part) {
+    LLVMValueRef word =
+        LLVMBuildMul(generator->builder, stride, LLVMConstInt(LLVMTypeOf(stride), index, false), "");
+    word = LLVMBuildAdd(generator->builder, word, first_lane_of(generator, part), "");
+    return LLVMBuildGEP2(generator->builder, generator->int_type, slots, &word, 1, "");
+}
+
+static void store_packets(Generator *generator, LLVMValueRef slots, LLVMValueRef stride,
+                          const IrValue *values, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         for (int part = 0; part < generator->parts; part++)
             LLVMBuildStore(generator->builder, generator_part(generator, values[i], part, true),
-                           part_address(generator, slots, i, part));
+                           part_address(generator, slots, stride, i, part));
 }
 
 // For a parameter or a call's output, whose immediate is its position.
-static void load_packet(Generator *generator, LLVMValueRef slots, IrValue value) {
+static void load_packet(Generator *generator, LLVMValueRef slots, LLVMValueRef stride, IrValue value) {
     const IrInstruction *instruction = instruction_at(generator, value);
     for (int part = 0; part < generator->parts; part++)
         generator->values[value].parts[part] =
             LLVMBuildLoad2(generator->builder, generator_type(generator, instruction->type, true),
-                           part_address(generator, slots, instruction->immediate, part), "");
+                           part_address(generator, slots, stride, instruction->immediate, part), "");
 }
 
 static IrValue generate_call(Generator *generator, IrValue call, const Packet *mask) {
     const IrInstruction *instruction = instruction_at(generator, call);
+    IrValue end = ir_skip(generator->function, call + 1, IR_OUTPUT);
+    LLVMValueRef lanes = mask_to_bits(generator, mask), stride = own_stride(generator);
+    if (generator->form == JIT_COROUTINE &&
+        instruction->immediate == jit_queued_callee(generator->function)) {
+        queue_call(generator, call, lanes);
+        return end;
+    }
     const IrFunction *callee = generator->function->module->callees.items[instruction->immediate];
     LLVMValueRef arguments = packet_slots(generator, callee->parameter_count),
                  results = packet_slots(generator, callee->output_count);
-    store_packets(generator, arguments, instruction->operands, instruction->operand_count);
+    store_packets(generator, arguments, stride, instruction->operands, instruction->operand_count);
     LLVMValueRef callees = memory_read(generator, generator->pointer_type, generator->run_context,
                                        offsetof(JitContext, callees));
     LLVMValueRef code = memory_read(generator, generator->pointer_type, callees,
-                                    instruction->immediate * sizeof(JitKernel *));
-    LLVMBuildCall2(
-        generator->builder, function_type(generator, false), code,
-        (LLVMValueRef[]){generator->run_context, arguments, results, mask_to_bits(generator, mask)}, 4, "");
-    IrValue end = ir_skip(generator->function, call + 1, IR_OUTPUT);
-    for (IrValue at = call + 1; at < end; at++) load_packet(generator, results, at);
+                                    instruction->immediate * sizeof(JitFunction *));
+    LLVMBuildCall2(generator->builder, function_type(generator, false), code,
+                   (LLVMValueRef[]){generator->run_context, arguments, results, lanes, stride}, 5, "");
+    for (IrValue at = call + 1; at < end; at++) load_packet(generator, results, stride, at);
     return end;
 }
 
@@ -431,7 +440,7 @@ static IrValue generate_call(Generator *generator, IrValue call, const Packet *m
 static LLVMValueRef generate_leader(Generator *generator, IrValue value, const Packet *mask) {
     LLVMBuilderRef builder = generator->builder;
     LLVMValueRef slots = packet_slots(generator, 1), bits = mask_to_bits(generator, mask);
-    store_packets(generator, slots, &value, 1);
+    store_packets(generator, slots, own_stride(generator), &value, 1);
     LLVMValueRef last = LLVMConstInt(LLVMTypeOf(bits), 1ULL << (generator->target->packet_lanes - 1), false);
     LLVMValueRef arguments[] = {LLVMBuildOr(builder, bits, last, ""),
                                 LLVMConstNull(generator_type(generator, IR_BOOL, false))};
@@ -493,10 +502,10 @@ static IrValue generate_instruction(Generator *generator, IrValue at, const Pack
     case IR_DDY: *value = generate_derivative(generator, at); break;
     case IR_LOAD: *value = memory_load(generator, at); break;
     case IR_PARAMETER:
-        if (generator->is_kernel)
+        if (generator->form != JIT_FUNCTION)
             *value = pixel_coordinate(generator, instruction->immediate);
         else
-            load_packet(generator, LLVMGetParam(generator->entry, 1), at);
+            load_packet(generator, LLVMGetParam(generator->entry, 1), LLVMGetParam(generator->entry, 4), at);
         break;
     default:
         if (!ir_is_arithmetic(instruction->op) || generator->fused[at]) break;
@@ -525,30 +534,34 @@ static Packet pixels_inside(const Generator *generator) {
     return mask;
 }
 
+void generator_add_attribute(const Generator *generator, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(generator->entry, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(generator->context, kind, 0));
+}
+
 static void begin_function(Generator *generator) {
-    static const char no_unwind[] = "nounwind";
-    generator->entry =
-        LLVMAddFunction(generator->module, GENERATOR_ENTRY, function_type(generator, generator->is_kernel));
-    LLVMAddAttributeAtIndex(
-        generator->entry, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(generator->context,
-                                LLVMGetEnumAttributeKindForName(no_unwind, sizeof no_unwind - 1), 0));
+    generator->entry = LLVMAddFunction(generator->module, GENERATOR_ENTRY,
+                                       function_type(generator, generator->form != JIT_FUNCTION));
+    generator_add_attribute(generator, "nounwind");
     LLVMPositionBuilderAtEnd(generator->builder, generator_block(generator));
     generator->run_context = LLVMGetParam(generator->entry, 0);
     generator->x = LLVMGetParam(generator->entry, 1);
     generator->y = LLVMGetParam(generator->entry, 2);
+    if (generator->form == JIT_COROUTINE) coroutine_begin(generator);
     generator->uniforms = memory_read(generator, generator->pointer_type, generator->run_context,
                                       offsetof(JitContext, uniforms));
     if (ir_contains(generator->function, IR_BURN)) fill_tank(generator);
 }
 
 void generator_write_function(LLVMModuleRef module, const JitTarget *target, const IrFunction *function,
-                              bool is_kernel) {
+                              JitForm form) {
     Arena arena = {0};
+    bool is_kernel = form != JIT_FUNCTION;
     LLVMContextRef context = LLVMGetModuleContext(module);
     Generator generator = {.target = target,
                            .function = function,
-                           .is_kernel = is_kernel,
+                           .form = form,
                            .parts = target->packet_lanes / target->vector_lanes,
                            .arena = &arena,
                            .context = context,
@@ -566,9 +579,12 @@ void generator_write_function(LLVMModuleRef module, const JitTarget *target, con
     if (is_kernel)
         memory_store_outputs(&generator);
     else
-        store_packets(&generator, LLVMGetParam(generator.entry, 2), function->outputs,
-                      function->output_count);
-    LLVMBuildRetVoid(generator.builder);
+        store_packets(&generator, LLVMGetParam(generator.entry, 2), LLVMGetParam(generator.entry, 4),
+                      function->outputs, function->output_count);
+    if (form == JIT_COROUTINE)
+        coroutine_end(&generator);
+    else
+        LLVMBuildRetVoid(generator.builder);
     LLVMDisposeBuilder(generator.builder);
     arena_free(&arena);
 }

@@ -22,7 +22,7 @@ typedef struct Packet {
 typedef struct Generator {
     const JitTarget *target;
     const IrFunction *function;
-    bool is_kernel;
+    JitForm form;
     int parts;
     Arena *arena;
 
@@ -33,6 +33,8 @@ typedef struct Generator {
     LLVMTypeRef pointer_type, int_type;
     LLVMValueRef run_context, uniforms, fuel; // a JitContext, its uniforms, and a stack slot
     LLVMValueRef x, y;                        // of a kernel's packet
+    LLVMValueRef queue;                       // this and the next are a coroutine's
+    LLVMBasicBlockRef exit;
 
     const bool *varying; // for each value
     const bool *fused;   // for each value: a product that its one user, a sum, computes
@@ -40,12 +42,17 @@ typedef struct Generator {
 } Generator;
 
 void generator_write_function(LLVMModuleRef module, const JitTarget *target, const IrFunction *function,
-                              bool is_kernel);
+                              JitForm form);
 
 // generator.c
 LLVMTypeRef generator_type(const Generator *generator, IrType type, bool varying);
 static inline int generator_parts(const Generator *generator, bool varying) {
     return varying ? generator->parts : 1;
+}
+// How many neighbouring lanes of a vector are also neighbours in an image.
+static inline int generator_run_length(const Generator *generator) {
+    return generator->target->vector_lanes < JIT_PACKET_WIDTH ? generator->target->vector_lanes
+                                                              : JIT_PACKET_WIDTH;
 }
 // One part of a value, as a vector if `varying`, even if the value is a scalar.
 LLVMValueRef generator_part(Generator *generator, IrValue value, int part, bool varying);
@@ -58,6 +65,16 @@ LLVMBasicBlockRef generator_block(const Generator *generator);
 LLVMValueRef generator_intrinsic(const Generator *generator, const char *name, LLVMValueRef *arguments,
                                  unsigned count);
 
+void generator_add_attribute(const Generator *generator, const char *name);
+
+// coroutine.c
+void coroutine_begin(Generator *generator);
+void coroutine_pause(const Generator *generator);
+void coroutine_end(const Generator *generator);
+
+// queue.c
+void queue_call(Generator *generator, IrValue call, LLVMValueRef lanes);
+
 // uniformity.c: for each value, whether it can differ between the active lanes of a packet.
 bool *uniformity_find_varying(Arena *arena, const IrFunction *function);
 
@@ -69,6 +86,8 @@ LLVMValueRef arithmetic_generate(Generator *generator, IrValue value, int part);
 LLVMValueRef memory_address(const Generator *generator, LLVMValueRef base, size_t offset);
 // Reads something that does not change while the code runs.
 LLVMValueRef memory_read(const Generator *generator, LLVMTypeRef type, LLVMValueRef base, size_t offset);
+// Adds words to the code.
+LLVMValueRef memory_constant(const Generator *generator, const char *name, const void *words, size_t size);
 LLVMValueRef memory_uniform(const Generator *generator, IrType type, uint32_t slot);
 Packet memory_table(Generator *generator, IrValue value);
 Packet memory_load(Generator *generator, IrValue value);

@@ -1,15 +1,17 @@
 // Takes a function through LLVM to an object, or finds the object in the cache, and loads it.
 //
-// No LLVM pass runs before code generation: our own have done what pays, and compile time is felt on every
-// edit.
+// Few of LLVM's passes run before code generation: our own have done what pays, and compile time is felt on
+// every edit.
 
 #include "jit/cache.h"
 #include "jit/generator.h"
 
+#include <assert.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,7 +19,7 @@
 
 struct JitCode {
     LLVMOrcLLJITRef loader;
-    JitKernel *entry;
+    void (*entry)(void);
 };
 
 static void initialize(void) {
@@ -28,6 +30,19 @@ static void initialize(void) {
 static void report_message(char *message, IsomarchError *error) {
     error_set(error, "LLVM cannot compile the scene: %s", message);
     LLVMDisposeMessage(message);
+}
+
+// Splitting a coroutine leaves copies of its code that are never reached, which would still be compiled.
+// Sharing address arithmetic comes last, so that it is not kept across pauses.
+static void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    const char *passes =
+        LLVMGetNamedFunction(module, "llvm.coro.begin")
+            ? "coro-early,cgscc(coro-split),coro-cleanup,function(sccp,jump-threading,simplifycfg,early-cse)"
+            : "function(early-cse)";
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
+    assert(!failure);
+    LLVMDisposePassBuilderOptions(options);
 }
 
 static LLVMMemoryBufferRef emit_object(const JitTarget *target, LLVMModuleRef module, IsomarchError *error) {
@@ -41,6 +56,7 @@ static LLVMMemoryBufferRef emit_object(const JitTarget *target, LLVMModuleRef mo
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
+    run_passes(module, machine);
     LLVMMemoryBufferRef object = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &object))
         report_message(message, error);
@@ -88,11 +104,11 @@ static LLVMErrorRef load(JitCode *code, LLVMMemoryBufferRef object) {
     LLVMOrcExecutorAddress address = 0;
     failure = LLVMOrcLLJITAddObjectFile(code->loader, library, object);
     if (!failure) failure = LLVMOrcLLJITLookup(code->loader, &address, GENERATOR_ENTRY);
-    code->entry = (JitKernel *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+    code->entry = (void (*)(void))(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
     return failure;
 }
 
-JitCode *jit_compile(const JitTarget *target, const IrFunction *function, bool is_kernel,
+JitCode *jit_compile(const JitTarget *target, const IrFunction *function, JitForm form,
                      IsomarchError *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialize);
@@ -100,7 +116,7 @@ JitCode *jit_compile(const JitTarget *target, const IrFunction *function, bool i
     LLVMContextSetDiscardValueNames(context, true);
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(function->name, context);
     LLVMSetTarget(module, LLVM_HOST_TRIPLE);
-    generator_write_function(module, target, function, is_kernel);
+    generator_write_function(module, target, function, form);
     LLVMMemoryBufferRef object = find_or_emit_object(target, module, error);
     LLVMContextDispose(context);
     if (!object) return NULL;
@@ -116,7 +132,8 @@ JitCode *jit_compile(const JitTarget *target, const IrFunction *function, bool i
     return NULL;
 }
 
-JitKernel *jit_entry(const JitCode *code) { return code->entry; }
+JitKernel *jit_kernel(const JitCode *code) { return (JitKernel *)code->entry; }
+JitFunction *jit_function(const JitCode *code) { return (JitFunction *)code->entry; }
 
 void jit_destroy(JitCode *code) {
     if (code && code->loader) LLVMConsumeError(LLVMOrcDisposeLLJIT(code->loader));

@@ -31,20 +31,49 @@ typedef struct JitImage {
 
 typedef struct JitContext JitContext;
 
-// Computes the packet whose top left pixel is (x, y), and stores it in the context's output.
-typedef void JitKernel(JitContext *context, int32_t x, int32_t y);
+// A called function. Each argument and result is a whole packet, `stride` words after the one before, and
+// `lanes` has a bit for each lane that is wanted.
+typedef void JitFunction(JitContext *context, const IrWord *arguments, IrWord *results, uint64_t lanes,
+                         uint64_t stride);
+
+enum { JIT_ALIGNMENT = 64, JIT_MAX_COROUTINE_LANES = 32, JIT_QUEUE_LENGTH = 1104, JIT_QUEUE_WORDS = 3 };
+
+// Lanes that wait for a call. A coroutine adds its own, and when it is resumed finds their results at the
+// same places.
+typedef struct JitQueue {
+    _Alignas(JIT_ALIGNMENT) IrWord arguments[JIT_QUEUE_WORDS][JIT_QUEUE_LENGTH],
+        results[JIT_QUEUE_WORDS][JIT_QUEUE_LENGTH];
+    uint64_t count;
+} JitQueue;
+
+// One packet of a coroutine. It pauses at its start, and at each call of its queued callee.
+typedef struct JitTask JitTask;
+struct JitTask {
+    void *(*find_frame)(JitTask *task,
+                        uint32_t size); // the owner's: gives the memory for the packet's values
+    JitQueue *queue;
+    void (*resume)(void *frame); // NULL once the packet is stored
+};
+
+// Computes the packet whose top left pixel is (x, y), and stores it in the context's output. A coroutine only
+// prepares `task` to do that, and any other kernel ignores it.
+typedef void JitKernel(JitContext *context, int32_t x, int32_t y, JitTask *task);
 
 struct JitContext {
     const IrWord *uniforms;
-    JitKernel *const *callees; // by their index in the module; only compiled code knows their real type
+    JitFunction *const *callees; // by their index in the module
     JitImage images[IR_MAX_IMAGES], output;
     _Atomic IrSiteId fault;
 };
 
 typedef struct JitCode JitCode;
+typedef enum JitForm { JIT_FUNCTION, JIT_KERNEL, JIT_COROUTINE } JitForm;
+
+// A coroutine queues the first function that it calls.
+uint32_t jit_queued_callee(const IrFunction *kernel);
 
 // Calls go through the context, so each function is compiled, and cached, apart from its callers.
-JitCode *jit_compile(const JitTarget *target, const IrFunction *function, bool is_kernel,
-                     IsomarchError *error);
-JitKernel *jit_entry(const JitCode *code);
+JitCode *jit_compile(const JitTarget *target, const IrFunction *function, JitForm form, IsomarchError *error);
+JitKernel *jit_kernel(const JitCode *code);
+JitFunction *jit_function(const JitCode *code);
 void jit_destroy(JitCode *code);

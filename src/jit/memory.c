@@ -63,19 +63,21 @@ static LLVMValueRef clamp_index(const Generator *generator, LLVMValueRef index, 
                                (LLVMValueRef[]){index, generator_splat(generator, last, varying)}, 2);
 }
 
-static LLVMValueRef table_global(const Generator *generator, uint32_t index) {
-    const char *name = arena_format(generator->arena, "table%u", index);
-    LLVMValueRef global = LLVMGetNamedGlobal(generator->module, name);
-    if (global) return global;
-    const IrTable *table = &generator->function->module->tables.items[index];
-    LLVMValueRef bytes = LLVMConstStringInContext(generator->context, (const char *)table->words,
-                                                  table->count * sizeof(IrWord), true);
-    global = LLVMAddGlobal(generator->module, LLVMTypeOf(bytes), name);
+LLVMValueRef memory_constant(const Generator *generator, const char *name, const void *words, size_t size) {
+    LLVMValueRef bytes = LLVMConstStringInContext(generator->context, words, (unsigned)size, true);
+    LLVMValueRef global = LLVMAddGlobal(generator->module, LLVMTypeOf(bytes), name);
     LLVMSetInitializer(global, bytes);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
     LLVMSetAlignment(global, sizeof(IrWord));
     return global;
+}
+
+static LLVMValueRef table_global(const Generator *generator, uint32_t index) {
+    const char *name = arena_format(generator->arena, "table%u", index);
+    const IrTable *table = &generator->function->module->tables.items[index];
+    LLVMValueRef global = LLVMGetNamedGlobal(generator->module, name);
+    return global ? global : memory_constant(generator, name, table->words, table->count * sizeof(IrWord));
 }
 
 Packet memory_table(Generator *generator, IrValue value) {
@@ -114,12 +116,6 @@ static LLVMValueRef pixel_index(const Generator *generator, const Plane *plane, 
     return LLVMBuildAdd(generator->builder, row, x, "");
 }
 
-// How many neighbouring lanes of a vector are also neighbours in memory.
-static int run_length(const Generator *generator) {
-    return generator->target->vector_lanes < JIT_PACKET_WIDTH ? generator->target->vector_lanes
-                                                              : JIT_PACKET_WIDTH;
-}
-
 static LLVMValueRef lane_address(const Generator *generator, const Plane *plane, int lane) {
     LLVMValueRef corner = word_address(generator, plane->words,
                                        pixel_index(generator, plane, generator->x, generator->y, false));
@@ -143,6 +139,15 @@ static Packet load_anywhere(Generator *generator, IrValue value, const Plane *pl
     return packet;
 }
 
+// A packet touches a little of many rows and planes: more streams than a processor will follow by itself.
+static void prefetch_ahead(const Generator *generator, LLVMValueRef address, bool for_writing) {
+    enum { BYTES_AHEAD = 128, KEEP_NEAREST = 3, DATA = 1 };
+    LLVMValueRef arguments[] = {
+        memory_address(generator, address, BYTES_AHEAD), generator_int(generator, for_writing, false),
+        generator_int(generator, KEEP_NEAREST, false), generator_int(generator, DATA, false)};
+    generator_intrinsic(generator, "llvm.prefetch", arguments, COUNT_OF(arguments));
+}
+
 // A coordinate of the form (pixel + offset) >> shift, as a kernel reads its own image or a coarser one.
 typedef struct Nearby {
     int offset, shift;
@@ -163,7 +168,8 @@ static bool is_nearby(const Generator *generator, IrValue value, uint32_t axis, 
     nearby->shift = peel_constant(generator->function, &value, IR_ISHR, 1);
     nearby->offset = peel_constant(generator->function, &value, IR_IADD, JIT_PACKET_WIDTH);
     const IrInstruction *instruction = &generator->function->instructions[value];
-    return generator->is_kernel && instruction->op == IR_PARAMETER && instruction->immediate == axis;
+    return generator->form != JIT_FUNCTION && instruction->op == IR_PARAMETER &&
+           instruction->immediate == axis;
 }
 
 // The coordinate for a lane that is `lane` from the packet's corner, which is even, within the image.
@@ -180,7 +186,7 @@ static LLVMValueRef nearby_index(const Generator *generator, Nearby nearby, LLVM
 // One vector's lanes lie in at most two rows, so they are a shuffle of two short runs of the image.
 static LLVMValueRef load_nearby(const Generator *generator, const Plane *plane, Nearby x, Nearby y,
                                 int first_lane) {
-    int lanes = generator->target->vector_lanes, run = run_length(generator),
+    int lanes = generator->target->vector_lanes, run = generator_run_length(generator),
         column = first_lane % JIT_PACKET_WIDTH;
     LLVMValueRef left = nearby_index(generator, x, generator->x, column, plane->width), runs[2],
                  picks[JIT_MAX_LANES];
@@ -193,6 +199,7 @@ static LLVMValueRef load_nearby(const Generator *generator, const Plane *plane, 
             word_address(generator, plane->words, pixel_index(generator, plane, left, row, false));
         runs[i] = runs[1] = LLVMBuildLoad2(generator->builder, type, address, "");
         LLVMSetAlignment(runs[i], sizeof(IrWord));
+        if (!x.offset && !y.offset && !column) prefetch_ahead(generator, address, false);
     }
     for (int i = 0; i < lanes; i++) {
         int along = ((column + i % run + x.offset) >> x.shift) - ((column + x.offset) >> x.shift);
@@ -219,7 +226,7 @@ Packet memory_load(Generator *generator, IrValue value) {
 
 void memory_store_outputs(Generator *generator) {
     const IrFunction *function = generator->function;
-    int lanes = generator->target->vector_lanes, run = run_length(generator);
+    int lanes = generator->target->vector_lanes, run = generator_run_length(generator);
     for (uint32_t channel = 0; channel < function->output_count; channel++) {
         Plane plane = read_plane(generator, offsetof(JitContext, output), channel);
         IrValue output = function->outputs[channel];
@@ -230,7 +237,9 @@ void memory_store_outputs(Generator *generator) {
                                        stored_type(generator, function->instructions[output].type, true), "");
             vector = LLVMBuildShuffleVector(generator->builder, vector, vector,
                                             generator_count_from(generator, lane % lanes, run), "");
-            LLVMBuildStore(generator->builder, vector, lane_address(generator, &plane, lane));
+            LLVMValueRef address = lane_address(generator, &plane, lane);
+            LLVMBuildStore(generator->builder, vector, address);
+            if (lane % JIT_PACKET_WIDTH == 0) prefetch_ahead(generator, address, true);
         }
     }
 }

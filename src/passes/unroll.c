@@ -12,9 +12,20 @@ static bool copied_constant(const void *context, IrValue value, IrWord *word) {
     return ir_is_constant(copy->builder, *ir_copied(copy, value), word);
 }
 
+// A loop round a call gains nothing from being laid out, and a GPU would compile the callee again for each
+// trip. One that also has loops inside, such as a loop over lights, still has constants to fold.
+static bool only_repeats_a_call(const IrFunction *function, IrValue loop) {
+    bool calls = false;
+    for (IrValue at = loop + 1; at < function->instructions[loop].immediate; at++) {
+        if (function->instructions[at].op == IR_LOOP) return false;
+        calls |= function->instructions[at].op == IR_CALL;
+    }
+    return calls;
+}
+
 static IrValue unroll(IrCopy *copy, IrValue at) {
     const IrInstruction *instruction = &copy->source->instructions[at];
-    if (instruction->op != IR_LOOP) return 0;
+    if (instruction->op != IR_LOOP || only_repeats_a_call(copy->source, at)) return 0;
     int *budget = copy->context, whole_budget = *budget;
     // A loop that tests first makes one last, empty trip.
     int limit = 1 + whole_budget / ir_cost(copy->source, at, instruction->immediate + 1);

@@ -31,7 +31,7 @@ LookNeeds look_needs(Planner *planner) {
     const bool *used =
         look_hooks_used_parameters(plan_simplify(plan_renderer_function(planner, "probe_shading")));
     LookNeeds needs = {.plain_march = used[STEPS] || used[CLOSEST]};
-    for (int i = SHADOWS; i <= OCCLUSION; i++) needs.visibility |= used[i];
+    for (int i = SHADOWS; i <= OCCLUSION; i++) needs.visibility[i - SHADOWS] = used[i];
     return needs;
 }
 

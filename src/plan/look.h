@@ -39,8 +39,8 @@ typedef struct Look {
 
 // What shading asks of the stages before it.
 typedef struct LookNeeds {
-    bool plain_march; // it reads Hit.steps or Hit.closest, which only the plain loop defines
-    bool visibility;  // it reads what find_visibility gives, which a path-traced look does not
+    bool plain_march;   // it reads Hit.steps or Hit.closest, which only the plain loop defines
+    bool visibility[4]; // which parts of find_visibility it reads; none in a path-traced look
 } LookNeeds;
 
 // Finds the scene's optional functions.

@@ -77,7 +77,7 @@ static uint32_t field_callee(Planner *planner, bool gradient) {
 
 static bool link_call(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
                       IrValue *results) {
-
+    Planner *planner = context;
     bool gradient = !strcmp(name, "scene_gradient");
     if (gradient || !strcmp(name, "scene_distance")) {
         ir_call(builder, field_callee(context, gradient), arguments, results);
@@ -87,6 +87,12 @@ static bool link_call(void *context, IrBuilder *builder, const char *name, const
         if (!LOADERS[image].name || strcmp(name, LOADERS[image].name) != 0) continue;
         for (uint32_t i = 0; i < LOADERS[image].channels; i++)
             results[i] = ir_load(builder, ir_load_source(image, i), arguments[0], arguments[1]);
+        return true;
+    }
+    if (!strcmp(name, "shares_samples")) return *results = ir_bool(builder, planner->sharing.samples), true;
+    if (!strcmp(name, "shared_visibility")) {
+        for (size_t i = 0; i < COUNT_OF(planner->sharing.visibility); i++)
+            results[i] = ir_float(builder, planner->sharing.visibility[i]);
         return true;
     }
     return look_link_call(context, builder, name, arguments, results);
@@ -100,7 +106,9 @@ const IrFunction *plan_renderer_function(Planner *planner, const char *name) {
 static const IrFunction *link_kernel(Planner *planner, const char *name) {
     IrFunction linked = *plan_renderer_function(planner, name);
     if (!strcmp(name, "kernel_color")) linked.output_count = look_channels(&planner->look);
-    return plan_lower_kernel(&planner->lowering, &linked);
+    IrFunction kernel = *plan_lower_kernel(&planner->lowering, &linked);
+    kernel.sparse = planner->sharing.samples;
+    return arena_copy(kernel.module->arena, &kernel, sizeof kernel);
 }
 
 static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, PlanImage output,
@@ -110,12 +118,36 @@ static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, Plan
         (PlanStep){stage, kernel, output, {PLAN_RESULT, PLAN_POINTS, PLAN_DISPLAY, coarser}};
 }
 
+// Step counts are the plain loop's, whether they are the picture or shading reads them.
+static PlanSharing choose_sharing(Planner *planner, PlanProduct product) {
+    if (planner->look.style.plain || product > PLAN_NORMAL) return (PlanSharing){0};
+    if (product != PLAN_COLOR) return (PlanSharing){.samples = true};
+    LookNeeds needs = look_needs(planner);
+    PlanSharing sharing = {.samples = !needs.plain_march};
+    memcpy(sharing.visibility, needs.visibility, sizeof sharing.visibility);
+    return sharing;
+}
+
+static void add_lattices(Planner *planner, Plan *plan) {
+    const IrFunction *scout = link_kernel(planner, "kernel_scout"),
+                     *refine = link_kernel(planner, "kernel_refine");
+    for (int level = PLAN_LATTICE_COUNT - 1; level >= 0; level--) {
+        PlanImage image = PLAN_LATTICE + level;
+        bool first = level == PLAN_LATTICE_COUNT - 1;
+        add_step(plan, PLAN_SAMPLE, first ? scout : refine, image, first ? image : image + 1);
+        plan->shapes[image].shift = level + 1;
+    }
+    plan->alignment = 1 << PLAN_LATTICE_COUNT;
+}
+
 Plan plan_create(Planner *planner, PlanProduct product) {
     Arena *arena = planner->lowering.module->arena;
-    Plan plan = {0};
+    Plan plan = {.alignment = 1};
+    planner->sharing = choose_sharing(planner, product);
     bool plain = product < PLAN_DISTANCES && planner->look.style.plain;
     planner->form = parts_choose_form(planner, plain ? FIELD_WHOLE : FIELD_EXACT);
-    if (planner->form && product < PLAN_STEPS && !look_needs(planner).plain_march) planner->form = FIELD_NEAR;
+    if (planner->form && planner->sharing.samples) planner->form = FIELD_NEAR;
+    if (planner->sharing.samples) add_lattices(planner, &plan);
     const char *name = KERNELS[product];
     add_step(&plan, PLAN_SAMPLE, link_kernel(planner, arena_format(arena, "kernel_%s", name)), PLAN_RESULT,
              PLAN_LATTICE);

@@ -44,6 +44,7 @@ typedef struct Plan {
     PlanShape shapes[PLAN_IMAGE_COUNT];
     PlanStep steps[PLAN_MAX_STEPS];
     size_t step_count;
+    int alignment; // a region gives the whole picture's pixels only if its corner is at a multiple of this
 } Plan;
 
 // What a plan makes. The pictures are numbered as IsomarchPass is.
@@ -57,6 +58,12 @@ typedef enum PlanProduct {
     PLAN_PRODUCT_COUNT
 } PlanProduct;
 
+// What the pixels of the plan being made take from the lattices.
+typedef struct PlanSharing {
+    bool samples;
+    bool visibility[4];
+} PlanSharing;
+
 // One scene, linked with the renderer for one kind of device. Uniform slots hold the renderer's, then the
 // scene's, then the hoisted values.
 typedef struct Planner {
@@ -66,7 +73,7 @@ typedef struct Planner {
     bool is_fragmentarium;
     Field field;
     Look look;
-
+    PlanSharing sharing;
     uint32_t scene_slot;
     ARRAY(IrWord) uniforms;
     FieldForm form; // that the plan being made calls

@@ -49,7 +49,7 @@ static void test_needs_follow_what_is_read(void **state) {
     (void)state;
     static const struct {
         const char *source;
-        bool plain_march, visibility, uses_time;
+        bool plain_march, shadow, uses_time;
     } CASES[] = {
         {BALL, false, true, false},
         {BALL LOOK("look.glow = vec3(iTime);"), false, true, true},
@@ -64,7 +64,7 @@ static void test_needs_follow_what_is_read(void **state) {
         Arena arena = {0};
         Planner *planner = link_scene(&arena, CASES[i].source);
         LookNeeds needs = look_needs(planner);
-        if (needs.plain_march != CASES[i].plain_march || needs.visibility != CASES[i].visibility ||
+        if (needs.plain_march != CASES[i].plain_march || needs.visibility[0] != CASES[i].shadow ||
             plan_uses_time(planner) != CASES[i].uses_time)
             fail_msg("%s", CASES[i].source);
         arena_free(&arena);

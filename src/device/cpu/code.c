@@ -9,6 +9,7 @@
 struct Code {
     const IrFunction *function;
     uint32_t callee; // its index in the module, or NOT_CALLED for a kernel
+    int packet_lanes;
     JitCode *machine_code;
     int users;
     Code *next;
@@ -23,12 +24,14 @@ typedef struct Batch {
     IsomarchError *errors; // for each pending
 } Batch;
 
-static Code *find_or_add(Batch *batch, const IrFunction *function, uint32_t callee) {
+static Code *find_or_add(Batch *batch, const IrFunction *function, uint32_t callee, int packet_lanes) {
     for (Code *code = batch->store->shared; code; code = code->next)
-        if (code->function == function && code->callee == callee) return code;
+        if (code->function == function && code->callee == callee && code->packet_lanes == packet_lanes)
+            return code;
     Code *code = malloc(sizeof *code);
     if (!code) abort();
-    *code = (Code){.function = function, .callee = callee, .next = batch->store->shared};
+    *code = (Code){
+        .function = function, .callee = callee, .packet_lanes = packet_lanes, .next = batch->store->shared};
     ARRAY_PUSH(&batch->arena, &batch->pending, code);
     return batch->store->shared = code;
 }
@@ -36,7 +39,7 @@ static Code *find_or_add(Batch *batch, const IrFunction *function, uint32_t call
 static void add_part(Batch *batch, DeviceKernel *kernel, const IrFunction *function, uint32_t callee) {
     for (size_t i = 0; i < kernel->parts.count; i++)
         if (kernel->parts.items[i]->callee == callee) return;
-    Code *code = find_or_add(batch, function, callee);
+    Code *code = find_or_add(batch, function, callee, kernel->packet_lanes);
     code->users++;
     ARRAY_PUSH(&kernel->arena, &kernel->parts, code);
     for (IrValue at = 1; at < function->count; at++) {
@@ -46,11 +49,26 @@ static void add_part(Batch *batch, DeviceKernel *kernel, const IrFunction *funct
     }
 }
 
+// Where a call costs little, making it for idle lanes is quicker than queueing.
+static bool is_worth_regrouping(const IrFunction *kernel) {
+    enum { LEAST_COST = 100 };
+    if (!kernel->sparse || !ir_contains(kernel, IR_CALL)) return false;
+    const IrFunction *callee = kernel->module->callees.items[jit_queued_callee(kernel)];
+    if (callee->parameter_count > JIT_QUEUE_WORDS || callee->output_count > JIT_QUEUE_WORDS) return false;
+    return ir_contains(callee, IR_LOOP) || ir_cost(callee, 1, callee->count) >= LEAST_COST;
+}
+
+static JitForm form_of(const Code *code) {
+    if (code->callee != NOT_CALLED) return JIT_FUNCTION;
+    return is_worth_regrouping(code->function) ? JIT_COROUTINE : JIT_KERNEL;
+}
+
 static void compile(void *context, size_t index) {
     Batch *batch = context;
     Code *code = batch->pending.items[index];
-    code->machine_code =
-        jit_compile(&batch->store->target, code->function, code->callee == NOT_CALLED, &batch->errors[index]);
+    JitTarget target = batch->store->target;
+    target.packet_lanes = code->packet_lanes;
+    code->machine_code = jit_compile(&target, code->function, form_of(code), &batch->errors[index]);
 }
 
 static bool compile_pending(Batch *batch, int threads, IsomarchError *error) {
@@ -67,10 +85,11 @@ static bool compile_pending(Batch *batch, int threads, IsomarchError *error) {
 
 static void link_kernel(DeviceKernel *kernel) {
     Code **parts = kernel->parts.items;
-    kernel->entry = jit_entry(parts[0]->machine_code);
-    kernel->callees = ARENA_NEW(&kernel->arena, JitKernel *, parts[0]->function->module->callees.count);
+
+    kernel->entry = jit_kernel(parts[0]->machine_code);
+    kernel->callees = ARENA_NEW(&kernel->arena, JitFunction *, parts[0]->function->module->callees.count);
     for (size_t i = 1; i < kernel->parts.count; i++)
-        kernel->callees[parts[i]->callee] = jit_entry(parts[i]->machine_code);
+        kernel->callees[parts[i]->callee] = jit_function(parts[i]->machine_code);
 }
 
 bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const *functions, size_t count,
@@ -80,6 +99,11 @@ bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const 
     for (size_t i = 0; i < count; i++) {
         kernels[i] = calloc(1, sizeof *kernels[i]);
         if (!kernels[i]) abort();
+        kernels[i]->is_coroutine = is_worth_regrouping(functions[i]);
+        if (kernels[i]->is_coroutine) kernels[i]->queued_callee = jit_queued_callee(functions[i]);
+        // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
+        kernels[i]->packet_lanes =
+            kernels[i]->is_coroutine ? 2 * store->target.vector_lanes : store->target.packet_lanes;
         add_part(&batch, kernels[i], functions[i], NOT_CALLED);
     }
     pthread_mutex_unlock(&store->lock);

@@ -19,7 +19,10 @@ struct DeviceKernel {
     Arena arena;
     ARRAY(Code *) parts; // the kernel, and all that it calls
     JitKernel *entry;
-    JitKernel **callees; // for a JitContext
+    JitFunction **callees; // for a JitContext
+    bool is_coroutine;
+    uint32_t queued_callee;
+    int packet_lanes;
 };
 
 // Compiles on up to `threads` threads of its own, so that frames can be drawn meanwhile.

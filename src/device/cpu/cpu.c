@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/pool.h"
-#include "device/cpu/code.h"
+#include "device/cpu/regroup.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,8 +15,8 @@
 #include <xmmintrin.h>
 #endif
 
-// A strip is a thread's unit of work: whole cache lines wide, and small enough to share out evenly.
-enum { STRIP_WIDTH = 64, CACHE_LINE = 64, MAX_THREADS = 1024 };
+// A strip is a row of packets, and a thread's unit of work: as wide as it can be, and still share out evenly.
+enum { WIDEST_STRIP = 256, STRIPS_A_THREAD = 64, CACHE_LINE = 64, MAX_THREADS = 1024 };
 
 typedef struct CpuDevice {
     Device base;
@@ -136,45 +136,63 @@ static void restore_subnormals(unsigned state) {
 
 typedef struct Launch {
     JitContext context;
-    JitKernel *kernel;
-    const DeviceImage *output;
-    size_t strips_across;
-    int packet_height;
+    const DeviceKernel *kernel;
+    int packet_lanes, strip_width;
+    size_t strips_across, strip_count;
+    atomic_size_t next_strip;
 } Launch;
 
-static void run_strip(void *context, size_t index) {
+// One thread's share. It takes strips itself, so that regrouped packets may come from several.
+static void run_strips(void *context, size_t thread) {
+    (void)thread;
     Launch *launch = context;
-    int32_t left = (int32_t)(index % launch->strips_across) * STRIP_WIDTH,
-            y = (int32_t)(index / launch->strips_across) * launch->packet_height;
+    Regrouper *regrouper =
+        launch->kernel->is_coroutine ? regrouper_create(launch->kernel, &launch->context) : NULL;
     unsigned state = flush_subnormals();
-    for (int32_t x = left;
-         x < left + STRIP_WIDTH && x < launch->context.output.width && !launch->context.fault;
-         x += JIT_PACKET_WIDTH)
-        launch->kernel(&launch->context, x, y);
+    for (size_t strip; (strip = launch->next_strip++) < launch->strip_count;) {
+        int32_t left = (int32_t)(strip % launch->strips_across) * launch->strip_width;
+        int32_t y = (int32_t)(strip / launch->strips_across) * (launch->packet_lanes / JIT_PACKET_WIDTH);
+        int32_t right = left + launch->strip_width < launch->context.output.width
+                            ? left + launch->strip_width
+                            : launch->context.output.width;
+        for (int32_t x = left; x < right && !launch->context.fault; x += JIT_PACKET_WIDTH) {
+            if (regrouper)
+                regrouper_add(regrouper, x, y);
+            else
+                launch->kernel->entry(&launch->context, x, y, NULL);
+        }
+    }
+    if (regrouper) regrouper_finish(regrouper);
     restore_subnormals(state);
-    for (int row = 0; left + STRIP_WIDTH >= launch->context.output.width && row < launch->packet_height;
-         row++)
-        fill_margin(launch->output, (size_t)y + (size_t)row);
+}
+
+static IrSiteId dispatch(CpuDevice *cpu, const DeviceDispatch *work, const IrWord *uniforms) {
+    const JitImage *output = &work->output->layout;
+    size_t threads = (size_t)pool_threads(cpu->pool),
+           rows = divide_up((size_t)output->height, (size_t)work->kernel->packet_lanes / JIT_PACKET_WIDTH);
+    Launch launch = {.context = {.uniforms = uniforms, .callees = work->kernel->callees, .output = *output},
+                     .kernel = work->kernel,
+                     .packet_lanes = work->kernel->packet_lanes,
+                     .strip_width = WIDEST_STRIP};
+    for (int i = 0; i < IR_MAX_IMAGES; i++)
+        if (work->images[i]) launch.context.images[i] = work->images[i]->layout;
+    while (launch.strip_width > JIT_PACKET_WIDTH &&
+           rows * (size_t)output->width < STRIPS_A_THREAD * threads * (size_t)launch.strip_width)
+        launch.strip_width /= 2;
+    launch.strips_across = divide_up((size_t)output->width, (size_t)launch.strip_width);
+    launch.strip_count = launch.strips_across * rows;
+    pool_run(cpu->pool, run_strips, &launch, threads < launch.strip_count ? threads : launch.strip_count);
+    for (size_t y = 0; y < (size_t)output->height; y++) fill_margin(work->output, y);
+    return launch.context.fault;
 }
 
 static bool run(Device *device, const DeviceRun *work, DeviceReport *report, IsomarchError *error) {
     (void)error;
     double start = clock_milliseconds();
-    Launch launch = {.context.uniforms = work->uniforms, .packet_height = packet_height(cpu_of(device))};
-    for (size_t i = 0; i < work->dispatch_count; i++) {
-        const DeviceDispatch *dispatch = &work->dispatches[i];
-        const JitImage *output = &dispatch->output->layout;
-        for (int image = 0; image < IR_MAX_IMAGES; image++)
-            if (dispatch->images[image]) launch.context.images[image] = dispatch->images[image]->layout;
-        launch.context.output = *output;
-        launch.context.callees = dispatch->kernel->callees;
-        launch.kernel = dispatch->kernel->entry;
-        launch.output = dispatch->output;
-        launch.strips_across = divide_up((size_t)output->width, STRIP_WIDTH);
-        pool_run(cpu_of(device)->pool, run_strip, &launch,
-                 launch.strips_across * divide_up((size_t)output->height, (size_t)launch.packet_height));
-    }
-    *report = (DeviceReport){clock_milliseconds() - start, launch.context.fault};
+    *report = (DeviceReport){0};
+    for (size_t i = 0; i < work->dispatch_count && !report->fault; i++)
+        report->fault = dispatch(cpu_of(device), &work->dispatches[i], work->uniforms);
+    report->milliseconds = clock_milliseconds() - start;
     return true;
 }
 

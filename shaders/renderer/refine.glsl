@@ -1,0 +1,97 @@
+// The kernels that fill the lattices, and a pixel's way in to the finest.
+//
+// Nothing is taken on trust from the corners alone. Cones show that the way is empty, to within two pixels of a
+// surface, and a predicted hit stands only if the field, sampled there, agrees.
+
+const float COARSEST_SPACING = 32.0; // src/plan/plan.h has as many lattices as this takes
+
+// Steps shorten to match a field that is steeper than this, down to a quarter of their length.
+const float STEEP = 1.2, LEAST_CAUTION = 0.25;
+
+float steepness_at(vec3 point, float clearance) {
+    float width = 0.05 * abs(clearance), square = 0.0;
+    for (int i = 0; i < 3; i++)
+        square += pow(scene_distance(point + width * vec3(i == 0, i == 1, i == 2)) - clearance, 2.0);
+    return sqrt(square) / width;
+}
+
+// The coarsest lattice has cones alone. They are so few that they can measure the field's slope at every step.
+Sample kernel_scout(ivec2 pixel) {
+    Ray ray = lattice_ray(pixel, COARSEST_SPACING);
+    float travelled = 0.0, caution = 1.0;
+    int steps = 0;
+    bool going;
+    do {
+        vec3 point = ray_point(ray, travelled);
+        float clearance = scene_distance(point), steepness = steepness_at(point, clearance);
+        if (steepness > STEEP) caution = clamp(1.0 / steepness, LEAST_CAUTION, caution);
+        float trusted = greater(caution * clearance, 0.0);
+        float cone = cone_width(COARSEST_SPACING) * hit_radius(ray, travelled + trusted);
+        travelled += cone_reach(trusted, cone);
+        going = all(bvec3(trusted > CONE_STOP * cone, travelled < far, ++steps < step_limit));
+    } while (going);
+    return empty_sample(COARSEST_SPACING, travelled, caution);
+}
+
+// The field's value, in hit radii, where the plain loop stops on average. Samples lie at that height.
+float hit_height(float fall) { return 1.0 - 0.4 * fall; }
+
+// The corners predict a hit if their normals agree, and it was their surface that stopped the cone.
+Guess guess_hit(Ray ray, Sample own, float depth, float cone) {
+    bool even = dot(own.normal, own.normal) > 0.997;
+    bool reached = (depth - own.clear) * own.fall * own.caution < 1.6 * cone * hit_radius(ray, depth);
+    if (all(bvec4(even, reached, own.fall > 0.0, depth < far))) return Guess(greater(depth, own.clear), hit_height(own.fall));
+    return Guess(own.clear, INFINITY);
+}
+
+// Takes a sample on from the end of its cone. One that is `repeated` is its corner over again.
+Hit complete_sample(Ray ray, bool last, bool repeated, inout Sample own) {
+    Hit hit = Hit(false, far, 0, 0.0);
+    if (own.clear < far) {
+        Sample found = own;
+        found.normal = MEAN_OF_CORNERS(normal);
+        found.fall = last ? corners[0].fall : MEAN_OF_CORNERS(fall);
+        float depth = 1.0 / MEAN_OF_CORNERS(nearness);
+        Guess guess = guess_hit(ray, found, depth, cone_width(last ? 2.0 : own.spacing));
+        Trace way = Trace(depth, depth, 0.0, true);
+        if (!repeated) way = trace_ray(ray, own.clear, own.caution, guess);
+        hit = Hit(way.clear < far, lesser(way.travelled, far), 0, 0.0);
+        if (hit.found) {
+            if (!way.guessed_right) {
+                found.normal = surface_slope(ray, hit);
+                found.fall = -dot(found.normal, ray.direction);
+            }
+            found.normal = normalize(found.normal);
+            float radius = hit_radius(ray, hit.travelled);
+            float to_height = (way.clearance / radius - hit_height(found.fall)) / greater(found.fall, 0.02);
+            found.nearness = 1.0 / (hit.travelled + clamp(to_height, -1.5, 1.5) * radius);
+            share_visibility(ray, hit, way.guessed_right, last, found);
+            own = found;
+        }
+    }
+    return hit;
+}
+
+Sample kernel_refine(ivec2 pixel) {
+    load_corners(pixel);
+    Sample own = empty_sample(0.5 * corners[0].spacing, LEAST_OF_CORNERS(clear), LEAST_OF_CORNERS(caution));
+    Ray ray = lattice_ray(pixel, own.spacing);
+    if (own.clear < far) own.clear = trace_cone(ray, own.clear, own.caution, cone_width(own.spacing));
+    complete_sample(ray, false, false, own);
+    return own;
+}
+
+// What a pixel's ray meets.
+struct Sight {
+    Hit hit;
+    vec3 normal;
+    vec4 visibility;
+};
+
+// The cone of any corner holds a pixel's ray, so the first will do.
+Sight sight_from_lattice(ivec2 pixel, Ray ray) {
+    load_corners(pixel);
+    Sample own = empty_sample(1.0, corners[0].clear, corners[0].caution);
+    Hit hit = complete_sample(ray, true, ((pixel.x | pixel.y) & 1) == 0, own);
+    return Sight(hit, own.normal, own.visibility);
+}
