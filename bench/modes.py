@@ -1,14 +1,17 @@
 """What can be measured on a scene. Each mode gives one row of a table."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from programs import Programs, Word
+import mesh_judge
+from programs import ProgramError, Programs, Word
 
 POINT_COUNT = 100_000
 
@@ -115,10 +118,52 @@ def threads(programs: Programs, scene: Path) -> Row:
     return Row((alone, together, alone / together), one.read_bytes() == many.read_bytes())
 
 
+def evaluation_speed(programs: Programs, scene: Path) -> Row:
+    """a whole process that evaluates ten million points with no cache, against the yardstick's"""
+    points, results = programs.scratch / "many.npy", programs.scratch / "results.npy"
+    if not points.exists():
+        np.save(points, np.random.default_rng(0).uniform(-1, 1, (10_000_000, 3)).astype(np.float32))
+    results.unlink(missing_ok=True)
+    ours = programs.isomarch("eval", scene, points, "--no-cache", "-o", results).seconds
+    results.unlink()
+    theirs = programs.yardstick("eval", scene, points, "-o", results, timed=True, cold=True).seconds
+    return Row((ours, theirs, theirs / ours))
+
+
+def mesh(programs: Programs, scene: Path) -> Row:
+    """a mesh at 256, within [-1, 1]^3 if the scene is endless: its soundness, and its distance from the surface"""
+    path, limit = programs.scratch / "mesh.stl", math.inf
+    try:
+        result = programs.isomarch("mesh", scene, "-o", path)
+    except ProgramError as error:
+        if "--bounds" not in str(error):
+            raise
+        result, limit = programs.isomarch("mesh", scene, "-o", path, "--bounds=-1,-1,-1,1,1,1"), 1
+    cell, pairs = map(float, re.findall(r"(?s)cells of (\S+).* (\d+) self-intersections", result.messages)[0])
+
+    def inside(points: NDArray[np.float64]) -> NDArray[np.bool_]:
+        np.save(programs.scratch / "points.npy", points.reshape(-1, 3))
+        programs.isomarch("eval", scene, programs.scratch / "points.npy", "-o", programs.scratch / "distances.npy")
+        distances = np.load(programs.scratch / "distances.npy").reshape(points.shape[:-1])
+        return np.asarray((distances <= 0) & (abs(points).max(axis=-1) <= limit))
+
+    triangles, faults = mesh_judge.read_triangles(path), mesh_judge.count_faults(path)
+    near_surface = 100 * mesh_judge.share_near_surface(triangles, cell, inside)
+    near_mesh = 100 * mesh_judge.share_near_mesh(triangles, cell, inside)
+    return Row((len(triangles) / 1000, pairs, near_surface, near_mesh, result.seconds), not faults)
+
+
 MODES = {
     "speed": Mode(speed, ("isomarch ms", "yardstick ms", "ratio")),
     "judge": Mode(judge, ("plain loop % wrong", "isomarch % wrong"), ("maximum",), "passes"),
     "eval": Mode(evaluate, ("% within 1e-4",), ("minimum",), "99.9% or more"),
+    "points": Mode(evaluation_speed, ("isomarch s", "yardstick s", "ratio")),
+    "mesh": Mode(
+        mesh,
+        ("thousand triangles", "self-intersections", "% near surface", "% near mesh", "seconds"),
+        ("geometric mean", "maximum"),
+        "sound",
+    ),
     "picture": Mode(picture, ("default to truth dB", "plain to truth dB", "between dB"), ("minimum",), "same"),
     "devices": Mode(devices, ("GPU to truth dB", "CPU to truth dB", "between dB"), ("minimum",), "same"),
     "cold": Mode(cold, ("isomarch s", "yardstick s", "ratio"), verdict="faster"),

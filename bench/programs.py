@@ -21,6 +21,7 @@ class ProgramError(Exception):
 @dataclass
 class Result:
     output: str
+    messages: str
     seconds: float
     megabytes: float
 
@@ -76,4 +77,4 @@ class Programs:
         # The judge exits with 1 on a verdict against us, and still prints its figures.
         if process.returncode != 0 and not process.stdout:
             raise ProgramError(process.stderr.strip() or f"exit status {process.returncode}")
-        return Result(process.stdout, seconds, int(peak.read_text()) * 1024 / 1e6)
+        return Result(process.stdout, process.stderr, seconds, int(peak.read_text()) * 1024 / 1e6)

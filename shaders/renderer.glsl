@@ -47,4 +47,9 @@ float kernel_distance(ivec2 pixel) { return scene_distance(load_points(pixel).xy
 
 vec4 kernel_gradient(ivec2 pixel) { return scene_gradient(load_points(pixel).xyz); }
 
+vec3 kernel_material(ivec2 pixel) {
+    vec3 point = load_points(pixel).xyz, slope = scene_gradient(point).yzw;
+    return clamp(scene_material(point, slope / max(length(slope), 1e-30)).color, 0.0, 1.0);
+}
+
 void main() {}

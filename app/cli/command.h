@@ -17,8 +17,8 @@ typedef struct Command {
     Status (*run)(const Arguments *arguments);
 } Command;
 
-extern const Command command_render, command_video, command_view, command_check, command_eval, command_bench,
-    command_devices;
+extern const Command command_render, command_video, command_view, command_check, command_eval, command_mesh,
+    command_sample, command_bench, command_devices;
 
 // Ends with NULL.
 extern const Command *const commands[];

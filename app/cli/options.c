@@ -11,6 +11,7 @@
 _Static_assert(ISOMARCH_MAX_IMAGE_SIDE == 65536, "the messages name this limit");
 _Static_assert(ISOMARCH_MAX_SAMPLES == 65536, "the messages name this limit");
 _Static_assert(ISOMARCH_MAX_STEPS == 65536, "the messages name this limit");
+_Static_assert(ISOMARCH_MAX_RESOLUTION == 8192, "the messages name this limit");
 
 static const char *const pass_names[] = {
     [ISOMARCH_PASS_COLOR] = "color",
@@ -34,6 +35,10 @@ static const char *const projection_names[] = {
     [ISOMARCH_PROJECTION_ORTHOGRAPHIC] = "orthographic",
     [ISOMARCH_PROJECTION_PANORAMA] = "panorama",
     NULL,
+};
+static const char *const unit_names[] = {
+    [ISOMARCH_UNIT_DEFAULT] = "none", [ISOMARCH_UNIT_MILLIMETRE] = "mm", [ISOMARCH_UNIT_CENTIMETRE] = "cm",
+    [ISOMARCH_UNIT_METRE] = "m",      [ISOMARCH_UNIT_INCH] = "in",       NULL,
 };
 static const char *const device_names[] = {
     [ISOMARCH_DEVICE_AUTO] = "auto",
@@ -59,6 +64,9 @@ static const ValueType
     amount          = {value_parse_amount, .expected = "a number, 0 or more"},
     shading         = {value_parse_choice, "scene, direct, path, clay, normals or glow", .choices = shading_names},
     projection      = {value_parse_choice, "scene, perspective, orthographic or panorama", .choices = projection_names},
+    box             = {value_parse_box, .expected = "a low corner and then a high one, such as -1,-1,-1,1,1,1"},
+    unit            = {value_parse_choice, "none, mm, cm, m or in", .choices = unit_names},
+    count           = {value_parse_integer, "a whole number from 0 to 2000000000", 0, 2e9, NULL},
     device          = {value_parse_choice, "auto, cpu or gpu", .choices = device_names};
 
 #define FIELD(name) offsetof(Arguments, name)
@@ -84,6 +92,36 @@ const Option options[] = {
      "draw share I, from 0, of N of the frames or tiles"},
     {OPTIONS_FARM, NULL, "--assemble", NULL, NULL, FIELD(assemble),
      "check what the shards have drawn, and join it"},
+    {OPTIONS_GRID, NULL, "--resolution", "N", INTEGER(8192), FIELD(resolution),
+     "steps along the longest side (mesh: 256; sample: 128)"},
+    {OPTIONS_GRID, NULL, "--cell", "SIZE", &positive_number, FIELD(cell),
+     "the size of a step, in place of a resolution"},
+    {OPTIONS_GRID, NULL, "--bounds", "X,Y,Z,X,Y,Z", &box, FIELD(bounds),
+     "keep to the box between these corners (all of it)"},
+    {OPTIONS_MESH, NULL, "--offset", "DISTANCE", &any_number, FIELD(offset),
+     "move the surface outwards, or inwards if negative"},
+    {OPTIONS_MESH, NULL, "--no-thickening", NULL, NULL, FIELD(no_thickening),
+     "add no offset to a surface that has no inside"},
+    {OPTIONS_MESH, NULL, "--triangles", "N", INTEGER(1000000000), FIELD(triangles),
+     "simplify to at most this many"},
+    {OPTIONS_MESH, NULL, "--error", "DISTANCE", &positive_number, FIELD(error),
+     "simplify while the surface moves about this little"},
+    {OPTIONS_MESH, NULL, "--scale", "FACTOR", &positive_number, FIELD(scale),
+     "multiply the finished mesh (1)"},
+    {OPTIONS_MESH, NULL, "--units", "NAME", &unit, FIELD(unit),
+     "what one unit of it is: mm, cm, m or in (none)"},
+    {OPTIONS_MESH, NULL, "--z-up", NULL, NULL, FIELD(z_up),
+     "stand it on a printer's bed: the scene's +y is +z"},
+    {OPTIONS_SAMPLE, NULL, "--uniform", "N", &count, FIELD(uniform),
+     "points spread evenly through the bounds"},
+    {OPTIONS_SAMPLE, NULL, "--near", "N", &count, FIELD(near),
+     "points near the surface"},
+    {OPTIONS_SAMPLE, NULL, "--surface", "N", &count, FIELD(surface),
+     "points spread evenly over the surface"},
+    {OPTIONS_SAMPLE, NULL, "--spread", "DISTANCE", &positive_number, FIELD(spread),
+     "of the near points (1% of the longest side)"},
+    {OPTIONS_SAMPLE, NULL, "--seed", "N", &count, FIELD(seed),
+     "picks other points (0)"},
     {OPTIONS_GENERAL, "-h", "--help", NULL, NULL, FIELD(help),
      "show this help"},
 

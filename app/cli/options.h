@@ -7,6 +7,7 @@
 enum { MAX_OPERANDS = 2 };
 
 // What the command line says. As in the library, zero means the default.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it is grouped by meaning
 typedef struct Arguments {
     const char *operands[MAX_OPERANDS]; // the scene comes first
     const char *output;
@@ -25,6 +26,14 @@ typedef struct Arguments {
     TextList include_directories, definitions;
     SettingList settings;
     float time;
+
+    int resolution, triangles;
+    IsomarchBox bounds;
+    float cell, offset, error, scale;
+    int unit; // an IsomarchUnit
+    bool z_up, no_thickening;
+    int uniform, near, surface, seed;
+    float spread;
 
     Point eye, target, up;
     float fov, far, focus;
@@ -57,6 +66,9 @@ typedef enum OptionGroup {
     OPTIONS_DEVICE = 1 << 8,
     OPTIONS_VIDEO = 1 << 16,
     OPTIONS_FARM = 1 << 17,
+    OPTIONS_GRID = 1 << 24,
+    OPTIONS_MESH = 1 << 25,
+    OPTIONS_SAMPLE = 1 << 26,
     // Every command that reads a scene accepts these, so that a script can give them all the same.
     OPTIONS_SHARED = OPTIONS_SCENE | OPTIONS_CAMERA | OPTIONS_PICTURE | OPTIONS_DEVICE,
 } OptionGroup;

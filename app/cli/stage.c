@@ -91,6 +91,12 @@ Status stage_run(const Arguments *arguments, Status (*work)(const Stage *stage))
     return status;
 }
 
+Status stage_run_on_grid(const Arguments *arguments, Status (*work)(const Stage *stage)) {
+    if (arguments->resolution && arguments->cell)
+        return status_report(STATUS_BAD_USAGE, "give --resolution or --cell, not both");
+    return stage_run(arguments, work);
+}
+
 void stage_announce_entry(const Stage *stage) {
     IsomarchSceneInfo info = isomarch_scene_info(stage->scene);
     const char *expected = stage->arguments->entry ? stage->arguments->entry : "sdf";

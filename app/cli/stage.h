@@ -14,6 +14,8 @@ typedef struct Stage {
 
 // Compiles the scene, runs the work on it, and cleans up.
 Status stage_run(const Arguments *arguments, Status (*work)(const Stage *stage));
+// The same for a command that has --resolution and --cell.
+Status stage_run_on_grid(const Arguments *arguments, Status (*work)(const Stage *stage));
 // Makes sure that the scene can be drawn, and gives the frame asked for, with its camera placed.
 Status stage_find_frame(const Stage *stage, IsomarchFrame *frame);
 // Says which function is the distance function, unless it is the one that the user expects.

@@ -121,6 +121,19 @@ bool value_parse_size(const ValueType *type, const char *text, void *field) {
            scan_integer(type, &text, &size->height) && !*text;
 }
 
+bool value_parse_box(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    double numbers[6];
+    IsomarchBox *box = field;
+    bool proper = parse_list(text, scan_decimal, numbers, 6) == 6;
+    for (int axis = 0; proper && axis < 3; axis++) {
+        box->low[axis] = (float)numbers[axis];
+        box->high[axis] = (float)numbers[3 + axis];
+        proper = box->low[axis] < box->high[axis];
+    }
+    return proper;
+}
+
 bool value_parse_point(const ValueType *type, const char *text, void *field) {
     (void)type;
     double numbers[3];

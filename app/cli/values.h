@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "isomarch/isomarch.h"
+#include "isomarch/mesh.h"
 
 typedef struct ValueType ValueType;
 
@@ -63,6 +63,7 @@ bool value_parse_shard(const ValueType *type, const char *text, void *field);   
 bool value_parse_choice(const ValueType *type, const char *text, void *field);     // int
 bool value_parse_size(const ValueType *type, const char *text, void *field);       // Size
 bool value_parse_point(const ValueType *type, const char *text, void *field);      // Point
+bool value_parse_box(const ValueType *type, const char *text, void *field);        // IsomarchBox
 bool value_parse_setting(const ValueType *type, const char *text, void *field);    // SettingList
 bool value_parse_texts(const ValueType *type, const char *text, void *field);      // TextList
 bool value_parse_definition(const ValueType *type, const char *text, void *field); // TextList

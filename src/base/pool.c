@@ -104,3 +104,22 @@ void pool_run(Pool *pool, PoolTask *task, void *context, size_t count) {
     await(pool, &pool->finished, pool->started * (size_t)pool->worker_count);
     pthread_mutex_unlock(&pool->turn);
 }
+
+enum { RANGE_LENGTH = 2048 };
+
+typedef struct Ranges {
+    PoolRangeTask *task;
+    void *context;
+    size_t count;
+} Ranges;
+
+static void run_range(void *context, size_t index) {
+    const Ranges *ranges = context;
+    size_t first = index * RANGE_LENGTH;
+    ranges->task(ranges->context, first,
+                 ranges->count - first < RANGE_LENGTH ? ranges->count : first + RANGE_LENGTH);
+}
+
+void pool_run_ranges(Pool *pool, PoolRangeTask *task, void *context, size_t count) {
+    pool_run(pool, run_range, &(Ranges){task, context, count}, (count + RANGE_LENGTH - 1) / RANGE_LENGTH);
+}

@@ -13,3 +13,7 @@ void pool_destroy(Pool *pool);
 int pool_threads(const Pool *pool);
 // Runs task(context, i) for each i below count, and returns when all are done. Callers take turns.
 void pool_run(Pool *pool, PoolTask *task, void *context, size_t count);
+
+// The same for many small items: runs task(context, first, end) over runs of them.
+typedef void PoolRangeTask(void *context, size_t first, size_t end);
+void pool_run_ranges(Pool *pool, PoolRangeTask *task, void *context, size_t count);

@@ -20,7 +20,7 @@ IsomarchDevice *isomarch_device_create(const IsomarchDeviceOptions *options, Iso
     if (!opened) return NULL;
     IsomarchDevice *device = malloc(sizeof *device);
     if (!device) abort();
-    device->device = opened;
+    *device = (IsomarchDevice){opened, options->threads};
     return device;
 }
 

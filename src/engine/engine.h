@@ -4,14 +4,17 @@
 
 #include "device/job.h"
 #include "device/player.h"
+#include "isomarch/mesh.h"
 
 struct IsomarchDevice {
     Device *device;
+    int threads; // as the options gave them
 };
 
 struct IsomarchScene {
     Arena arena;
     Device *device;
+    int threads; // for work on the host
     Planner planner;
     Player *player; // NULL, except for a Shadertoy shader that is drawn as it is
     ARRAY(IsomarchParameter) parameters;
@@ -31,6 +34,12 @@ void scene_forget_pictures(IsomarchScene *scene);
 // isomarch_scene_evaluate, at the time and size of a frame.
 bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradient, const float *points,
                     size_t count, float *results, IsomarchError *error);
+// The same for any product of points.
+bool scene_evaluate_product(IsomarchScene *scene, const IsomarchFrame *frame, PlanProduct product,
+                            const float *points, size_t count, float *results, IsomarchError *error);
+// A box round the points of the surface that a search finds, inside out if there are none. False if it has no
+// end.
+bool scene_probe_bounds(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchBox *bounds);
 
 // shader.c: for a scene with a player. Frames are complete and valid.
 bool shader_create(IsomarchScene *scene, const IsomarchSceneOptions *loaded, IsomarchError *error);

@@ -13,10 +13,10 @@ static bool evaluate_rectangle(Job *job, size_t width, size_t height, const floa
            job_read(job, PLAN_RESULT, results, error);
 }
 
-bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradient, const float *points,
-                    size_t count, float *results, IsomarchError *error) {
+bool scene_evaluate_product(IsomarchScene *scene, const IsomarchFrame *frame, PlanProduct product,
+                            const float *points, size_t count, float *results, IsomarchError *error) {
     if (scene->player) return shader_refuse(scene, "field", error);
-    Job *job = scene_job(scene, gradient ? PLAN_GRADIENTS : PLAN_DISTANCES);
+    Job *job = scene_job(scene, product);
     IsomarchFrame complete = isomarch_frame_complete(frame);
     plan_set_time(&scene->planner, &complete);
     for (size_t done = 0, width, height; done < count; done += width * height) {
@@ -27,6 +27,12 @@ bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradi
             return false;
     }
     return true;
+}
+
+bool scene_evaluate(IsomarchScene *scene, const IsomarchFrame *frame, bool gradient, const float *points,
+                    size_t count, float *results, IsomarchError *error) {
+    return scene_evaluate_product(scene, frame, gradient ? PLAN_GRADIENTS : PLAN_DISTANCES, points, count,
+                                  results, error);
 }
 
 bool isomarch_scene_evaluate(IsomarchScene *scene, const IsomarchEvaluation *evaluation, const float *points,

@@ -6,6 +6,7 @@
 
 #include "base/vector.h"
 #include "engine/engine.h"
+#include "mesh/box.h"
 
 #include <stdlib.h>
 
@@ -254,6 +255,26 @@ static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchEr
     vector_store(eye, camera->eye);
     vector_store(target, camera->target);
     return true;
+}
+
+bool scene_probe_bounds(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchBox *bounds) {
+    Arena arena = {0};
+    Probe *probe = ARENA_NEW(&arena, Probe, 1);
+    probe->scene = scene;
+    probe->frame = *frame;
+    find_surface(probe, (Vector){0}, SMALLEST, LARGEST);
+    if (probe->surface.count) drop_strays(probe);
+    bool ends = true;
+    *bounds = box_nowhere();
+    for (size_t i = 0; i < probe->surface.count; i++) {
+        float point[3];
+        vector_store(probe->surface.items[i], point);
+        box_include(bounds, point);
+        ends &= vector_length(probe->surface.items[i]) < ENDLESS;
+    }
+    arena_free(&probe->arena);
+    arena_free(&arena);
+    return ends;
 }
 
 bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchCamera *camera,

@@ -35,6 +35,7 @@ IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchScene
     IsomarchScene *scene = calloc(1, sizeof *scene);
     if (!scene) abort();
     scene->device = device->device;
+    scene->threads = device->threads;
     if (compile(scene, options, error)) return scene;
     isomarch_scene_destroy(scene);
     return NULL;

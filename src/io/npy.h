@@ -21,6 +21,11 @@ bool npy_reader_open(NpyReader *reader, const char *path, size_t columns, Isomar
 bool npy_reader_read(NpyReader *reader, float *values, size_t rows, IsomarchError *error);
 void npy_reader_close(NpyReader *reader);
 
+// The format wants the values aligned to 64 bytes, and any shape of ours fits in twice that.
+enum { NPY_HEADER_SIZE = 128 };
+
+// Starts a float32 array of up to three sides. A failure shows in the stream.
+void npy_put_header(FILE *stream, const size_t *shape, size_t rank);
 // Starts a float32 file of shape (rows, columns), or of shape (rows) if there is one column.
 bool npy_write_header(OutputFile *file, size_t rows, size_t columns, IsomarchError *error);
 bool npy_write_values(OutputFile *file, const float *values, size_t count, IsomarchError *error);

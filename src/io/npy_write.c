@@ -7,22 +7,23 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the header's type of <f4 says little-endian");
 
-// The format wants the values aligned to 64 bytes, and any shape of ours fits in twice that.
-enum { PREAMBLE_SIZE = 10, TEXT_SIZE = 128 - PREAMBLE_SIZE };
+enum { PREAMBLE_SIZE = 10, TEXT_SIZE = NPY_HEADER_SIZE - PREAMBLE_SIZE };
 
 static bool fail(const OutputFile *file, IsomarchError *error) {
     return error_at(error, file->path, 0, "cannot write: %s", strerror(errno));
 }
 
-bool npy_write_header(OutputFile *file, size_t rows, size_t columns, IsomarchError *error) {
+void npy_put_header(FILE *stream, const size_t *shape, size_t rank) {
     static const unsigned char preamble[PREAMBLE_SIZE] = {0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_SIZE, 0};
-    char second_side[24] = "", text[TEXT_SIZE];
-    if (columns > 1) snprintf(second_side, sizeof second_side, " %zu", columns);
-    snprintf(text, sizeof text, "{'descr': '<f4', 'fortran_order': False, 'shape': (%zu,%s), }", rows,
-             second_side);
-    bool written = fwrite(preamble, sizeof preamble, 1, file->stream) == 1 &&
-                   fprintf(file->stream, "%-*s\n", TEXT_SIZE - 1, text) == TEXT_SIZE;
-    return written || fail(file, error);
+    fwrite(preamble, sizeof preamble, 1, stream);
+    int length = fprintf(stream, "{'descr': '<f4', 'fortran_order': False, 'shape': (%zu,", *shape);
+    for (size_t i = 1; i < rank; i++) length += fprintf(stream, i > 1 ? ", %zu" : " %zu", shape[i]);
+    fprintf(stream, "%-*s\n", TEXT_SIZE - 1 - length, "), }");
+}
+
+bool npy_write_header(OutputFile *file, size_t rows, size_t columns, IsomarchError *error) {
+    npy_put_header(file->stream, (size_t[]){rows, columns}, columns > 1 ? 2 : 1);
+    return !ferror(file->stream) || fail(file, error);
 }
 
 bool npy_write_values(OutputFile *file, const float *values, size_t count, IsomarchError *error) {

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color", "depth",    "normal",
-                                                        "steps", "distance", "gradient"};
+static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color",    "depth",    "normal",  "steps",
+                                                        "distance", "gradient", "material"};
 // The renderer's functions that load from an image, by the number that it has in a kernel.
 static const struct {
     const char *name;

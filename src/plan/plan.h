@@ -55,6 +55,7 @@ typedef enum PlanProduct {
     PLAN_STEPS,
     PLAN_DISTANCES,
     PLAN_GRADIENTS,
+    PLAN_MATERIALS, // their colours
     PLAN_PRODUCT_COUNT
 } PlanProduct;
 
