@@ -39,3 +39,6 @@ Ray lattice_ray(ivec2 pixel, float spacing) {
 // These two are in hit radii.
 float pixel_size() { return greater(abs(image_to_camera.x), abs(image_to_camera.y)) / hit_size; }
 float cone_width(float spacing) { return sqrt(0.5) * spacing * pixel_size() + 0.5; }
+
+// Scales how far corners may differ and still be interpolated. It follows the hit tolerance, and is 1 by default.
+float leeway() { return lesser(2.0 / pixel_size(), 2.0); }

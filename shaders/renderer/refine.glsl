@@ -38,7 +38,7 @@ float hit_height(float fall) { return 1.0 - 0.4 * fall; }
 
 // The corners predict a hit if their normals agree, and it was their surface that stopped the cone.
 Guess guess_hit(Ray ray, Sample own, float depth, float cone) {
-    bool even = dot(own.normal, own.normal) > 0.997;
+    bool even = dot(own.normal, own.normal) > 1.0 - 0.003 * leeway() * leeway();
     bool reached = (depth - own.clear) * own.fall * own.caution < 1.6 * cone * hit_radius(ray, depth);
     if (all(bvec4(even, reached, own.fall > 0.0, depth < far))) return Guess(greater(depth, own.clear), hit_height(own.fall));
     return Guess(own.clear, INFINITY);

@@ -2,8 +2,8 @@
 // An error on a coarse lattice covers many pixels, so those are held to more than the last, the pixels' own.
 
 // How far the corners' values may deviate.
-float shadow_tolerance(bool last) { return last ? 0.2 : 0.02; }
-float occlusion_tolerance(bool last) { return last ? 0.1 : 0.02; }
+float shadow_tolerance(bool last) { return (last ? 0.2 : 0.02) * leeway(); }
+float occlusion_tolerance(bool last) { return (last ? 0.1 : 0.02) * leeway(); }
 
 // 1 for each corner that lies on the same surface, and 0 for the others.
 vec4 find_alike_corners(Hit hit, vec3 normal, float facing, float cell, bool last) {

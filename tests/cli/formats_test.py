@@ -37,17 +37,19 @@ class FormatsTest(ProgramTest):
             with self.subTest(name), Image.open(self.save("out.png", "--pass", name, *View().options())) as image:
                 self.assertNotEqual(image.getpixel((48, 35)), image.getpixel((0, 0)))
 
+    def read_exr(self, path):
+        """The planes of red, green, blue and alpha, as ffmpeg's own decoder reads them, clamped to 1."""
+        command = ["ffmpeg", "-i", path, "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-"]
+        planes = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<f4")
+        return planes.reshape(4, -1)[[2, 0, 1, 3]]
+
     def test_exr_holds_the_linear_picture(self):
-        # ImageMagick reads EXR as half floats, clamped to 1, and encodes them unless they are called sRGB already.
-        options = ("-set", "colorspace", "sRGB", "-depth", "16", "-endian", "LSB")
-        command = ["convert", self.save("out.exr", *VIEW), *options, "rgb:-"]
-        values = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<u2") / 65535
-        np.testing.assert_allclose(values, np.minimum(self.render("scene.glsl", *VIEW), 1).ravel(), atol=1e-3)
+        colors = self.read_exr(self.save("out.exr", *VIEW))[:3].T
+        np.testing.assert_allclose(colors, np.minimum(self.render("scene.glsl", *VIEW), 1).reshape(-1, 3), atol=1e-3)
 
     def test_exr_holds_alpha(self):
-        command = ["convert", self.save("out.exr", "--transparent", *View().options()), "-depth", "8", "rgba:-"]
-        pixels = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "u1").reshape(70, 97, 4)
-        self.assertEqual((pixels[35, 48, 3], pixels[0, 0].max()), (255, 0))
+        pixels = self.read_exr(self.save("out.exr", "--transparent", *View().options())).T.reshape(70, 97, 4)
+        self.assertEqual((pixels[35, 48, 3], pixels[0, 0].max()), (1, 0))
         self.assertGreater(pixels[35, 48, 0], pixels[35, 48, 2])  # clay is warm
 
     def test_exr_depth_is_a_float_channel_named_z(self):

@@ -49,7 +49,12 @@ class InputsTest(ProgramTest):
         near_face = view.points(depth) > 0.45
         on_one_face = np.isfinite(depth) & ((np.abs(view.points(depth)) > 0.45).sum(axis=-1) == 1)
         self.assertGreater(on_one_face.sum(), 500)
-        np.testing.assert_allclose(normals[on_one_face], near_face[on_one_face], atol=0.01)
+        # Near an edge, a normal may be the mean of neighbours that differ by a few degrees.
+        np.testing.assert_allclose(normals[on_one_face], near_face[on_one_face], atol=0.06)
+
+    def test_steep_field(self):
+        view = View()
+        assert_sphere(self.render(INPUTS / "steep-field.glsl", "--pass", "depth", *view.options()), view)
 
     def test_endless_loop(self):
         message = r"endless-loop\.glsl:3: error: "

@@ -20,10 +20,12 @@ class PassTest(ProgramTest):
 
     def test_normals_of_a_sphere_point_outwards(self):
         scene = self.write(SPHERE)
-        depth, normals = self.render(scene, *DEPTH), self.render(scene, "--pass", "normal", *VIEW.options())
-        expected = normalize(VIEW.points(depth)) * np.isfinite(depth)[..., None]
-        # A normal is that of some point in the pixel, and the sphere is over 15 pixels in radius.
-        np.testing.assert_allclose(normals, expected, atol=0.5 / 15)
+        # A normal is that of some point in the pixel, or the next one, and the sphere is over 15 pixels in radius.
+        for options, pixels in (((), 1), (("--plain",), 0.5)):
+            depth = self.render(scene, *DEPTH, *options)
+            normals = self.render(scene, "--pass", "normal", *VIEW.options(), *options)
+            expected = normalize(VIEW.points(depth)) * np.isfinite(depth)[..., None]
+            np.testing.assert_allclose(normals, expected, atol=pixels / 15)
 
     def test_steps_count_the_calls_of_the_textbook_loop(self):
         view = View(size=(33, 33), eye=(0, 0, 2))
