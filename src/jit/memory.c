@@ -143,7 +143,7 @@ static Packet load_anywhere(Generator *generator, IrValue value, const Plane *pl
 static void prefetch_ahead(const Generator *generator, LLVMValueRef address, bool for_writing) {
     enum { BYTES_AHEAD = 128, KEEP_NEAREST = 3, DATA = 1 };
     LLVMValueRef arguments[] = {
-        memory_address(generator, address, BYTES_AHEAD), generator_int(generator, for_writing, false),
+        memory_address(generator, address, BYTES_AHEAD), generator_int(generator, for_writing ? 1 : 0, false),
         generator_int(generator, KEEP_NEAREST, false), generator_int(generator, DATA, false)};
     generator_intrinsic(generator, "llvm.prefetch", arguments, COUNT_OF(arguments));
 }

@@ -11,10 +11,10 @@ static LLVMValueRef shuffle_table(const Generator *generator) {
     if (table) return table;
     uint8_t sources[2][1 << MOST_RUN][MOST_RUN] = {0};
     for (int mask = 0; mask < 1 << MOST_RUN; mask++) {
-        for (uint8_t lane = 0, place = 0; lane < MOST_RUN; lane++) {
+        for (int lane = 0, place = 0; lane < MOST_RUN; lane++) {
             if (!(mask >> lane & 1)) continue;
-            sources[PACK][mask][place] = lane;
-            sources[SPREAD][mask][lane] = place++;
+            sources[PACK][mask][place] = (uint8_t)lane;
+            sources[SPREAD][mask][lane] = (uint8_t)place++;
         }
     }
     return memory_constant(generator, "shuffles", sources, sizeof sources);

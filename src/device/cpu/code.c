@@ -85,7 +85,6 @@ static bool compile_pending(Batch *batch, int threads, IsomarchError *error) {
 
 static void link_kernel(DeviceKernel *kernel) {
     Code **parts = kernel->parts.items;
-
     kernel->entry = jit_kernel(parts[0]->machine_code);
     kernel->callees = ARENA_NEW(&kernel->arena, JitFunction *, parts[0]->function->module->callees.count);
     for (size_t i = 1; i < kernel->parts.count; i++)

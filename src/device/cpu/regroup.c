@@ -9,7 +9,7 @@
 
 // A round ends at whichever comes first. More would not stay in the fastest cache.
 enum { MOST_TASKS = 32, ENOUGH_LANES = 192 };
-_Static_assert(MOST_TASKS *JIT_MAX_COROUTINE_LANES + JIT_MAX_LANES <= JIT_QUEUE_LENGTH,
+_Static_assert(JIT_QUEUE_LENGTH >= JIT_MAX_LANES + MOST_TASKS * JIT_MAX_COROUTINE_LANES,
                "a round fits in the queue");
 
 typedef struct Task {
