@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(isomarch VERSION 0.1.0 LANGUAGES C CXX) # C++ only to link the runtime that glslang needs
+file(STRINGS include/isomarch/isomarch.h version REGEX "define ISOMARCH_VERSION")
+string(REGEX MATCH "[0-9.]+" version ${version})
+project(isomarch VERSION ${version} DESCRIPTION "A ray marching engine for distance functions written in GLSL"
+        LANGUAGES C CXX) # C++ only to link the runtime that glslang needs
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -7,11 +10,12 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g") # asserts stay on: none is in a hot loop
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-                    -ffp-contract=off)
+                    -ffp-contract=off -fno-semantic-interposition)
 
 option(ISOMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ISOMARCH_TESTS "Build the tests, which need cmocka" OFF)
@@ -32,6 +36,7 @@ function(isomarch_folder)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${name} PRIVATE ${ARGN})
     target_link_libraries(isomarch PRIVATE ${name})
+    target_link_libraries(isomarch_shared PRIVATE ${name})
 endfunction()
 
 # Declares files that a custom command of the calling folder makes, and that the target's sources include.
@@ -43,6 +48,13 @@ function(isomarch_generated target)
     add_dependencies(${target} ${name})
     add_dependencies(generated ${name})
 endfunction()
+
+# The program and the tests link the archive. Users get the shared library, which exports only the API.
+add_library(isomarch_shared SHARED)
+set_target_properties(isomarch_shared PROPERTIES OUTPUT_NAME isomarch EXPORT_NAME isomarch
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(isomarch_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+target_link_libraries(isomarch_shared PRIVATE m Threads::Threads)
 
 add_library(isomarch STATIC)
 target_include_directories(isomarch PUBLIC include)
@@ -57,6 +69,10 @@ foreach(folder ${library_folders} ${program_folders})
     cmake_path(GET folder PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+include(GNUInstallDirs)
+add_subdirectory(python)
+add_subdirectory(packaging)
 
 if(ISOMARCH_TESTS)
     enable_testing()

@@ -53,3 +53,8 @@ foreach(source ${modules})
     string(REPLACE / . module ${module})
     isomarch_test(${source} ${ISOMARCH_PYTHON} -m unittest ${module})
 endforeach()
+
+# The install test builds these as a user would. This gives the linter their flags.
+file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/c/*.c)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(examples PRIVATE isomarch)

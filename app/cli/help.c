@@ -39,9 +39,7 @@ static const char *print_example(FILE *stream, const char *examples) {
 void help_print_overview(FILE *stream) {
     fputs("Usage: isomarch COMMAND [ARGUMENTS] [OPTIONS]\n"
           "       isomarch COMMAND --help\n"
-          "       isomarch --version\n\n"
-          "Draws and evaluates distance functions written in GLSL. This is a whole scene:\n\n"
-          "  float sdf(vec3 p) { return length(p) - 1.0; }\n\n"
+          "       isomarch --version\n\n" HELP_INTRODUCTION "\n\n"
           "Commands:\n",
           stream);
     for (const Command *const *command = commands; *command; command++)
@@ -50,15 +48,21 @@ void help_print_overview(FILE *stream) {
     fputs("\nExamples:\n", stream);
     for (const Command *const *command = commands; *command; command++)
         print_example(stream, (*command)->examples);
-    fputs("\nExit status: 0 done, 1 a bad scene or a failed job, 2 bad usage.\n", stream);
+    fputs("\nExit status: " HELP_EXIT_STATUS "\n", stream);
 }
 
-void help_print_command(FILE *stream, const Command *command) {
-    fprintf(stream, "Usage: isomarch %s", command->name);
+void help_print_usage(FILE *stream, const Command *command) {
+    fprintf(stream, "isomarch %s", command->name);
     for (const char *const *operand = command->operands; *operand; operand++)
         fprintf(stream, " %s", *operand);
     if (command->output) fprintf(stream, " -o %s", command->output);
-    fprintf(stream, " [OPTIONS]\n\n%s\n", command->description);
+    fputs(" [OPTIONS]\n", stream);
+}
+
+void help_print_command(FILE *stream, const Command *command) {
+    fputs("Usage: ", stream);
+    help_print_usage(stream, command);
+    fprintf(stream, "\n%s\n", command->description);
     print_options(stream, command->groups | OPTIONS_GENERAL);
     fputs("\nExamples:\n", stream);
     for (const char *rest = command->examples; *rest;) rest = print_example(stream, rest);

@@ -1,7 +1,9 @@
 // The isomarch program: finds the command, and runs it.
 
 #include "cli/arguments.h"
+#include "cli/completion.h"
 #include "cli/help.h"
+#include "cli/manual.h"
 #include "cli/suggestion.h"
 
 #include <errno.h>
@@ -46,6 +48,15 @@ static Status run(const char *first, char *const *rest) {
         return run_help(rest[0]);
     if (strcmp(first, "--version") == 0) {
         puts("isomarch " ISOMARCH_VERSION);
+        return STATUS_DONE;
+    }
+    // These two serve the installed manual page and shell completions.
+    if (strcmp(first, "--manual") == 0) {
+        manual_print(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(first, "--complete") == 0) {
+        completion_print(stdout, rest);
         return STATUS_DONE;
     }
     const Command *command = find_command(first);

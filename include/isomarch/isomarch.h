@@ -1,16 +1,26 @@
-// isomarch: compiles a signed distance function written in GLSL, and draws or evaluates it.
+// isomarch: compiles a signed distance function written in GLSL, and draws or evaluates it. mesh.h makes
+// meshes, and sequence.h video.
 //
 //     IsomarchError error;
+//     IsomarchSceneOptions options = {.path = "scene.glsl"};
+//     IsomarchFrame frame = {0};
 //     IsomarchDevice *device = isomarch_device_create(&(IsomarchDeviceOptions){0}, &error);
-//     IsomarchScene *scene = isomarch_scene_create(device, &(IsomarchSceneOptions){.path = "a.glsl"},
-//     &error); IsomarchFrame frame = {0}; isomarch_scene_find_camera(scene, &frame, &frame.camera, &error);
-//     isomarch_scene_save_image(scene, &frame, "a.png", NULL, &error);
+//     IsomarchScene *scene = isomarch_scene_create(device, &options, &error);
+//     isomarch_scene_find_camera(scene, &frame, &frame.camera, &error);
+//     isomarch_scene_save_image(scene, &frame, "scene.png", NULL, &error);
 //     isomarch_scene_destroy(scene);
 //     isomarch_device_destroy(device);
 //
-// In every options struct, zero means the default. A call that can fail returns false or NULL and fills
-// in its IsomarchError. The library never prints. A device may be shared between threads, and outlives
-// its scenes; a scene is used by one thread at a time.
+// Options. In every options struct, zero means the default. No pointer in one is kept after the call.
+//
+// Errors. A call that can fail returns false or NULL and fills in its IsomarchError. The library never
+// prints, and installs no signal handler.
+//
+// Threads. A device may be shared between threads, and must outlive its scenes. A scene is used by one
+// thread at a time, which need not be the one that created it. Callbacks run on the caller's thread.
+//
+// Processes. Compiling a scene forks a short-lived child, so that no text can crash the caller, who may
+// therefore see a SIGCHLD.
 
 #ifndef ISOMARCH_H
 #define ISOMARCH_H
