@@ -25,6 +25,9 @@ Sight find_sight(ivec2 pixel, Ray ray) {
     return sight;
 }
 
+#include "renderer/borrow.glsl"
+#include "renderer/patches.glsl"
+
 // Folds one more sample into the mean of those before it. The plan drops alpha unless the picture has it.
 vec4 kernel_color(ivec2 pixel) {
     Ray ray = camera_ray(pixel);

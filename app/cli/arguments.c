@@ -61,6 +61,11 @@ static Status store_option(Parser *parser, const Option *option, const char *val
         *(bool *)field = true;
         return value ? status_report(STATUS_BAD_USAGE, "%s takes no value", option->name) : STATUS_DONE;
     }
+    if (!value && type->implied) {
+        // The next word is the value only if it can be, since it may be the scene.
+        bool follows = *parser->next && type->parse(type, *parser->next, field);
+        value = follows ? *parser->next++ : type->implied;
+    }
     if (!value) value = take_value(parser);
     if (!value) return status_report(STATUS_BAD_USAGE, "%s needs %s", option->name, type->expected);
     if (type->parse(type, value, field)) return STATUS_DONE;

@@ -82,7 +82,7 @@ const Command command_bench = {
     .name = "bench",
     .summary = "time frames, and print the figures as JSON",
     .operands = {"SCENE"},
-    .groups = OPTIONS_BENCH | OPTIONS_SHARED,
+    .groups = OPTIONS_BENCH | OPTIONS_STEREO | OPTIONS_SHARED,
     .plays_shaders = true,
     .description = "Draws whole frames, each 1/60 s later and half a degree further round the\n"
                    "target. Prints one JSON object: ms (the median frame), mean_ms, first_frame_ms,\n"

@@ -6,7 +6,8 @@
 
 #define VALUE_TYPE(...) (&(const ValueType){__VA_ARGS__})
 #define TEXT(what) VALUE_TYPE(.parse = value_parse_text, .expected = (what))
-#define INTEGER(most) VALUE_TYPE(value_parse_integer, "a whole number from 1 to " #most, 1, (most), NULL)
+#define INTEGER(most)                                                                                        \
+    VALUE_TYPE(value_parse_integer, "a whole number from 1 to " #most, 1, (most), .choices = NULL)
 
 _Static_assert(ISOMARCH_MAX_IMAGE_SIDE == 65536, "the messages name this limit");
 _Static_assert(ISOMARCH_MAX_SAMPLES == 65536, "the messages name this limit");
@@ -40,6 +41,14 @@ static const char *const unit_names[] = {
     [ISOMARCH_UNIT_DEFAULT] = "none", [ISOMARCH_UNIT_MILLIMETRE] = "mm", [ISOMARCH_UNIT_CENTIMETRE] = "cm",
     [ISOMARCH_UNIT_METRE] = "m",      [ISOMARCH_UNIT_INCH] = "in",       NULL,
 };
+static const char *const stereo_names[] = {
+    [ISOMARCH_STEREO_OFF] = "off",
+    [ISOMARCH_STEREO_SIDE_BY_SIDE] = "side-by-side",
+    [ISOMARCH_STEREO_OVER_UNDER] = "over-under",
+    [ISOMARCH_STEREO_ANAGLYPH] = "anaglyph",
+    [STEREO_AUTO] = "auto",
+    NULL,
+};
 static const char *const device_names[] = {
     [ISOMARCH_DEVICE_AUTO] = "auto",
     [ISOMARCH_DEVICE_CPU] = "cpu",
@@ -49,13 +58,13 @@ static const char *const device_names[] = {
 
 // clang-format off
 static const ValueType
-    any_number      = {value_parse_float, "a number", -INFINITY, INFINITY, NULL},
-    positive_number = {value_parse_float, "a number above 0", 0, INFINITY, NULL},
-    angle           = {value_parse_float, "a number of degrees between 0 and 180", 0, 180, NULL},
-    size            = {value_parse_size, "WIDTHxHEIGHT, each from 1 to 65536", 1, ISOMARCH_MAX_IMAGE_SIDE, NULL},
+    any_number      = {value_parse_float, "a number", -INFINITY, INFINITY, .choices = NULL},
+    positive_number = {value_parse_float, "a number above 0", 0, INFINITY, .choices = NULL},
+    angle           = {value_parse_float, "a number of degrees between 0 and 180", 0, 180, .choices = NULL},
+    size            = {value_parse_size, "WIDTHxHEIGHT, each from 1 to 65536", 1, ISOMARCH_MAX_IMAGE_SIDE, .choices = NULL},
     point           = {value_parse_point, .expected = "three numbers such as 1,0.5,-2"},
-    seconds         = {value_parse_double, "a number of seconds above 0", 0, INFINITY, NULL},
-    rate            = {value_parse_rate, "a rate between 0 and 2000, such as 24, 12.5 or 30000/1001", 0, 2000, NULL},
+    seconds         = {value_parse_double, "a number of seconds above 0", 0, INFINITY, .choices = NULL},
+    rate            = {value_parse_rate, "a rate between 0 and 2000, such as 24, 12.5 or 30000/1001", 0, 2000, .choices = NULL},
     shard           = {value_parse_shard, .expected = "I/N, with I from 0 to N - 1"},
     setting         = {value_parse_setting, .expected = "NAME=VALUE, with one to four numbers, true or false"},
     definition      = {value_parse_definition, .expected = "NAME or NAME=VALUE"},
@@ -66,7 +75,10 @@ static const ValueType
     projection      = {value_parse_choice, "scene, perspective, orthographic or panorama", .choices = projection_names},
     box             = {value_parse_box, .expected = "a low corner and then a high one, such as -1,-1,-1,1,1,1"},
     unit            = {value_parse_choice, "none, mm, cm, m or in", .choices = unit_names},
-    count           = {value_parse_integer, "a whole number from 0 to 2000000000", 0, 2e9, NULL},
+    count           = {value_parse_integer, "a whole number from 0 to 2000000000", 0, 2e9, .choices = NULL},
+    stereo          = {value_parse_choice, "side-by-side, over-under, anaglyph, auto or off", .choices = stereo_names,
+                       .implied = "auto"},
+    foveation       = {value_parse_float, "a number above 0", 0, INFINITY, .implied = "1"},
     device          = {value_parse_choice, "auto, cpu or gpu", .choices = device_names};
 
 #define FIELD(name) offsetof(Arguments, name)
@@ -186,6 +198,13 @@ const Option options[] = {
     {OPTIONS_PICTURE, NULL, "--plain", NULL, NULL, FIELD(plain),
      "the textbook loop, with every acceleration off"},
 
+    {OPTIONS_STEREO, NULL, "--stereo", "[LAYOUT]", &stereo, FIELD(stereo),
+     "two eyes: side-by-side, over-under or anaglyph"},
+    {OPTIONS_STEREO, NULL, "--ipd", "DISTANCE", &positive_number, FIELD(ipd),
+     "between the eyes (0.064, scaled to the scene)"},
+    {OPTIONS_STEREO, NULL, "--foveate", "[AMOUNT]", &foveation, FIELD(foveation),
+     "give up detail outside the central 20 degrees (1)"},
+
     {OPTIONS_DEVICE, NULL, "--device", "KIND", &device, FIELD(device),
      "auto, cpu or gpu (auto: a real GPU, else the CPU)"},
     {OPTIONS_DEVICE, NULL, "--threads", "N", INTEGER(1024), FIELD(threads),
@@ -203,6 +222,7 @@ const char *option_group_title(OptionGroup group) {
     case OPTIONS_SCENE: return "Scene";
     case OPTIONS_CAMERA: return "Camera";
     case OPTIONS_PICTURE: return "Picture";
+    case OPTIONS_STEREO: return "Stereo";
     case OPTIONS_DEVICE: return "Device";
     default: return "Options";
     }

@@ -6,6 +6,9 @@
 
 enum { MAX_OPERANDS = 2 };
 
+// What --stereo says. After the first come the library's layouts, at their own numbers.
+typedef enum StereoChoice { STEREO_OFF, STEREO_AUTO = ISOMARCH_STEREO_ANAGLYPH + 1 } StereoChoice;
+
 // What the command line says. As in the library, zero means the default.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it is grouped by meaning
 typedef struct Arguments {
@@ -48,6 +51,9 @@ typedef struct Arguments {
     float tolerance;
     bool plain;
 
+    int stereo; // a StereoChoice
+    float ipd, foveation;
+
     int device; // an IsomarchDeviceKind
     int threads;
     const char *cpu;
@@ -64,6 +70,7 @@ typedef enum OptionGroup {
     OPTIONS_CAMERA = 1 << 6,
     OPTIONS_PICTURE = 1 << 7,
     OPTIONS_DEVICE = 1 << 8,
+    OPTIONS_STEREO = 1 << 12,
     OPTIONS_VIDEO = 1 << 16,
     OPTIONS_FARM = 1 << 17,
     OPTIONS_GRID = 1 << 24,

@@ -43,7 +43,7 @@ const Command command_render = {
     .summary = "draw a still picture as PNG, EXR or PFM",
     .operands = {"SCENE"},
     .output = "FILE",
-    .groups = OPTIONS_OUTPUT | OPTIONS_FARM | OPTIONS_SHARED,
+    .groups = OPTIONS_OUTPUT | OPTIONS_FARM | OPTIONS_STEREO | OPTIONS_SHARED,
     .plays_shaders = true,
     .description = "Draws the scene. The extension of FILE picks the format: .png is sRGB, as a\n"
                    "screen shows it; .exr and .pfm hold linear 32-bit floats.",

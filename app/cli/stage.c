@@ -31,6 +31,7 @@ IsomarchSceneOptions stage_scene_options(const Arguments *arguments) {
                                   .lift = arguments->lift || !arguments->plays_shaders,
                                   .channels = {arguments->channels[0], arguments->channels[1],
                                                arguments->channels[2], arguments->channels[3]},
+                                  .stereo = arguments->stereo,
                                   .media_directory = arguments->media,
                                   .preset = arguments->preset,
                                   .on_note = print_note};
@@ -119,6 +120,18 @@ static void override_camera(const Arguments *arguments, IsomarchCamera *camera) 
     if (arguments->shutter.given) camera->shutter = arguments->shutter.value;
 }
 
+// --size is an eye's, and a frame's is that of the whole picture.
+static void add_second_eye(const Arguments *arguments, IsomarchFrame *frame) {
+    IsomarchStereoLayout layout = (IsomarchStereoLayout)arguments->stereo;
+    if (arguments->stereo == STEREO_AUTO)
+        layout = arguments->projection == ISOMARCH_PROJECTION_PANORAMA ? ISOMARCH_STEREO_OVER_UNDER
+                                                                       : ISOMARCH_STEREO_SIDE_BY_SIDE;
+    IsomarchFrame eye = isomarch_frame_complete(frame);
+    frame->width = eye.width * (layout == ISOMARCH_STEREO_SIDE_BY_SIDE ? 2 : 1);
+    frame->height = eye.height * (layout == ISOMARCH_STEREO_OVER_UNDER ? 2 : 1);
+    frame->stereo.layout = layout;
+}
+
 IsomarchFrame stage_requested_frame(const Arguments *arguments) {
     IsomarchFrame frame = {.width = arguments->size.width,
                            .height = arguments->size.height,
@@ -129,7 +142,9 @@ IsomarchFrame stage_requested_frame(const Arguments *arguments) {
                            .samples = arguments->samples,
                            .steps = arguments->steps,
                            .tolerance = arguments->tolerance,
-                           .plain = arguments->plain};
+                           .plain = arguments->plain,
+                           .stereo = {.ipd = arguments->ipd, .foveation = arguments->foveation}};
+    if (arguments->stereo) add_second_eye(arguments, &frame);
     override_camera(arguments, &frame.camera);
     return frame;
 }

@@ -12,6 +12,7 @@ struct ValueType {
     const char *expected;       // completes "--option takes ..."
     double minimum, maximum;    // of a number
     const char *const *choices; // of an enumeration, in its order; ends with NULL
+    const char *implied;        // the value of an option that is given none; NULL if it needs one
 };
 
 typedef struct Size {

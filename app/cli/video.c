@@ -99,7 +99,7 @@ const Command command_video = {
     .summary = "film the scene as MP4, WebM, GIF or numbered frames",
     .operands = {"SCENE"},
     .output = "FILE",
-    .groups = OPTIONS_OUTPUT | OPTIONS_VIDEO | OPTIONS_FARM | OPTIONS_SHARED,
+    .groups = OPTIONS_OUTPUT | OPTIONS_VIDEO | OPTIONS_FARM | OPTIONS_STEREO | OPTIONS_SHARED,
     .plays_shaders = true,
     .description = "Draws frame K at the time --time + K / --fps. FILE ends in .mp4, .webm or .gif,\n"
                    "which need ffmpeg, or names numbered .png, .exr or .pfm frames as f%04d.png\n"

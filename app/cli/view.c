@@ -28,7 +28,7 @@ const Command command_view = {
     .name = "view",
     .summary = "explore a scene in a window that follows your edits",
     .operands = {"SCENE"},
-    .groups = OPTIONS_SHARED,
+    .groups = OPTIONS_STEREO | OPTIONS_SHARED,
     .plays_shaders = true,
     .description = "Opens a window on the scene, with a control for each parameter, and reloads it\n"
                    "whenever it or a file that it includes is saved. H lists the keys. P saves a\n"

@@ -171,10 +171,11 @@ static bool draw_slice(Painter *painter, IsomarchError *error) {
 static void restart_band(Painter *painter) { painter->refinement.slice.first_sample = 0; }
 
 static void find_focus(Painter *painter) {
-    IsomarchFrame frame = painter->view.frame;
+    IsomarchFrame frame = isomarch_frame_of_eye(&painter->view.frame);
     frame.pass = ISOMARCH_PASS_DEPTH;
     lock(painter);
-    frame.region = painter->focus_pixel;
+    frame.region =
+        (IsomarchRegion){painter->focus_pixel.x % frame.width, painter->focus_pixel.y % frame.height, 1, 1};
     painter->focus_pixel = (IsomarchRegion){0};
     pthread_mutex_unlock(&painter->lock);
     restart_band(painter);

@@ -108,6 +108,18 @@ static void write_camera(FILE *line, const IsomarchCamera *camera, bool override
     if (camera->shutter != 0 || overrides_scene) write_floats(line, "--shutter", &camera->shutter, 1);
 }
 
+static void write_size(FILE *line, const IsomarchFrame *frame) {
+    static const char *const layout_names[] = {[ISOMARCH_STEREO_SIDE_BY_SIDE] = "side-by-side",
+                                               [ISOMARCH_STEREO_OVER_UNDER] = "over-under",
+                                               [ISOMARCH_STEREO_ANAGLYPH] = "anaglyph"};
+    const IsomarchStereo *stereo = &frame->stereo;
+    IsomarchFrame eye = isomarch_frame_of_eye(frame);
+    fprintf(line, " --size %dx%d", eye.width, eye.height);
+    write_text(line, "--stereo", layout_names[stereo->layout]);
+    if (stereo->ipd != 0) write_floats(line, "--ipd", &stereo->ipd, 1);
+    if (stereo->foveation != 0) write_floats(line, "--foveate", &stereo->foveation, 1);
+}
+
 static void write_picture(FILE *line, const IsomarchFrame *frame) {
     static const char *const shading_names[] = {[ISOMARCH_SHADING_DIRECT] = "direct",
                                                 [ISOMARCH_SHADING_PATH] = "path",
@@ -152,7 +164,7 @@ char *screenshot_command(const LiveOptions *options, const IsomarchFrame *frame,
     FILE *line = allocated(open_memstream(&text, &size));
     write_path(line, "isomarch render", options->scene.path);
     write_path(line, " -o", output);
-    fprintf(line, " --size %dx%d", frame->width, frame->height);
+    write_size(line, frame);
     write_camera(line, &frame->camera, scene_has_camera);
     write_picture(line, frame);
     for (size_t i = 0; i < parameters->count; i++)

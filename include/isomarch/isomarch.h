@@ -89,6 +89,7 @@ typedef struct IsomarchSceneOptions {
     const char *const *include_directories; // ends with NULL
     const char *const *definitions;         // each "NAME" or "NAME=VALUE"; ends with NULL
     bool lift;                   // use a Shadertoy shader's distance function, in place of its own picture
+    bool stereo;                 // draw a Shadertoy shader's mainVR, or lift if it has none
     const char *channels[4];     // PNG or JPEG files for iChannel0 to iChannel3
     const char *media_directory; // where to look for the files that a Shadertoy shader names
     const char *preset;          // of a Fragmentarium file; default: the one called Default
@@ -204,6 +205,32 @@ typedef struct IsomarchInput {
     uint8_t reserved[2]; // zero
 } IsomarchInput;
 
+// How a picture holds two eyes (docs/vr.md). Its width and height are those of the whole.
+typedef enum IsomarchStereoLayout {
+    ISOMARCH_STEREO_OFF,
+    ISOMARCH_STEREO_SIDE_BY_SIDE, // the left eye on the left
+    ISOMARCH_STEREO_OVER_UNDER,   // the left eye above
+    ISOMARCH_STEREO_ANAGLYPH,     // the left eye in red, and the right in green and blue
+} IsomarchStereoLayout;
+
+// A view as a headset gives it. Unturned, it looks along -z with +y up.
+typedef struct IsomarchEye {
+    float position[3];
+    float orientation[4];        // a quaternion, with its real part last
+    float left, right, down, up; // the picture's edges, in radians; left and down are usually negative
+} IsomarchEye;
+
+typedef struct IsomarchStereo {
+    IsomarchStereoLayout layout;
+    float ipd; // between the eyes, which sit either side of the camera's; default: 0.064 times the scene's
+               // scale
+    float
+        foveation;  // how much detail to give up away from the gaze, with one eye or two: 1 is hard to notice
+    float gaze[3];  // a direction; default: to the camera's target
+    int is_tracked; // the next takes the place of the camera's position, direction and field of view
+    IsomarchEye eyes[2];
+} IsomarchStereo;
+
 typedef struct IsomarchFrame {
     int width, height;     // default 1280 by 720
     IsomarchRegion region; // the part to draw, equal to that part of the whole; default: all
@@ -220,12 +247,18 @@ typedef struct IsomarchFrame {
     float tolerance;  // how near the surface is a hit, in pixels; default 0.5
     bool plain;       // the textbook loop, with every acceleration off
     IsomarchInput input;
+    IsomarchStereo stereo;
 } IsomarchFrame;
+
+// How many of the scene's units a viewer takes for a metre: 1, unless the target is under 1 or over 8 away.
+float isomarch_camera_scale(const IsomarchCamera *camera);
 
 // The frame with each default written out.
 IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame);
 // The same, with the samples that suit the scene's own choice of shading.
 IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame);
+// The whole frame without stereo, at the size of one eye's picture. One that has no stereo stays as it is.
+IsomarchFrame isomarch_frame_of_eye(const IsomarchFrame *frame);
 // The pass's channels, and alpha if the picture has it.
 int isomarch_frame_channels(const IsomarchFrame *frame);
 

@@ -11,6 +11,7 @@ const int PROJECTION_PERSPECTIVE = 1, PROJECTION_ORTHOGRAPHIC = 2, PROJECTION_PA
 int chosen_shading() { return 0; }
 int chosen_projection() { return 0; }
 bool chosen_transparency() { return false; }
+bool chosen_patches() { return false; }
 
 // Whether pixels start from the lattices, and 1 for each part of find_visibility that they share.
 bool shares_samples() { return false; }

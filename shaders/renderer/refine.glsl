@@ -89,9 +89,13 @@ struct Sight {
 };
 
 // The cone of any corner holds a pixel's ray, so the first will do.
+Sight sight_from_corners(Ray ray, bool repeated) {
+    Sample own = empty_sample(1.0, corners[0].clear, corners[0].caution);
+    Hit hit = complete_sample(ray, true, repeated, own);
+    return Sight(hit, own.normal, own.visibility);
+}
+
 Sight sight_from_lattice(ivec2 pixel, Ray ray) {
     load_corners(pixel);
-    Sample own = empty_sample(1.0, corners[0].clear, corners[0].caution);
-    Hit hit = complete_sample(ray, true, ((pixel.x | pixel.y) & 1) == 0, own);
-    return Sight(hit, own.normal, own.visibility);
+    return sight_from_corners(ray, ((pixel.x | pixel.y) & 1) == 0);
 }

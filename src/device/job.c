@@ -73,7 +73,8 @@ bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error) {
 }
 
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error) {
-    if (!job_compile(job, stage, error)) return false;
+    Job *first = job->lender ? job->lender : job;
+    if (!job_compile(first, stage, error)) return false;
     DeviceDispatch dispatches[PLAN_MAX_STEPS];
     DeviceRun run = {.dispatches = dispatches,
                      .uniforms = job->planner->uniforms.items,
@@ -82,11 +83,13 @@ bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *err
         const PlanStep *step = &job->plan.steps[i];
         if (step->stage != stage) continue;
         DeviceDispatch *dispatch = &dispatches[run.dispatch_count++];
-        dispatch->kernel = job->kernels[first_use(&job->plan, i)];
+        dispatch->kernel = first->kernels[first_use(&job->plan, i)];
         dispatch->output = image_for(job, step->output, error);
         if (!dispatch->output) return false;
-        for (int slot = 0; slot < IR_MAX_IMAGES; slot++)
-            dispatch->images[slot] = job->images[step->sources[slot]];
+        for (int slot = 0; slot < IR_MAX_IMAGES; slot++) {
+            PlanImage source = step->sources[slot];
+            dispatch->images[slot] = source == PLAN_LENDER ? first->images[PLAN_RESULT] : job->images[source];
+        }
     }
     return job_dispatch(job->device, &run, job->planner->lowering.module, milliseconds, error);
 }

@@ -10,6 +10,7 @@ typedef struct Job {
     Device *device;
     const Planner *planner;
     Plan plan;
+    struct Job *lender; // for a second eye, the first eye's job, whose kernels it runs; else NULL
     DeviceKernel *kernels[PLAN_MAX_STEPS];
     DeviceImage *images[PLAN_IMAGE_COUNT];
     int width, height;

@@ -14,8 +14,12 @@ enum { FRAME_RATE = 60, MOST_FRAMES = 3600 * FRAME_RATE };
 Player *player_create(Device *device, Shadertoy *shader) {
     Arena *arena = shader->lowering.module->arena;
     Player *player = ARENA_NEW(arena, Player, 1);
-    *player = (Player){device, shader, ARENA_NEW(arena, DeviceKernel *, shader->kernels.count),
-                       ARENA_NEW(arena, PlayerImage, shader->images.count), .is_set_up = false};
+    *player = (Player){device,
+                       shader,
+                       ARENA_NEW(arena, DeviceKernel *, shader->kernels.count),
+                       ARENA_NEW(arena, PlayerImage, shader->images.count),
+                       ARENA_NEW(arena, PlayerImage, shader->images.count),
+                       .is_set_up = false};
     return player;
 }
 
@@ -25,9 +29,22 @@ static void release(Player *player, ShadertoyImageId id) {
     player->images[id] = (PlayerImage){0};
 }
 
+void player_choose_eye(Player *player, int eye) {
+    for (ShadertoyImageId id = 0; eye != player->eye && id < player->shader->images.count; id++) {
+        if (player->shader->images.items[id].extent < SHADERTOY_QUADS) continue;
+        PlayerImage other = player->other_eye[id];
+        player->other_eye[id] = player->images[id];
+        player->images[id] = other;
+    }
+    player->eye = eye;
+}
+
 void player_destroy(Player *player) {
     if (!player) return;
-    for (ShadertoyImageId id = 0; id < player->shader->images.count; id++) release(player, id);
+    for (int eye = 0; eye < 2; eye++) {
+        player_choose_eye(player, eye);
+        for (ShadertoyImageId id = 0; id < player->shader->images.count; id++) release(player, id);
+    }
     for (size_t i = 0; i < player->shader->kernels.count; i++)
         if (player->kernels[i]) player->device->backend->destroy_kernel(player->device, player->kernels[i]);
 }
@@ -194,8 +211,10 @@ bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *vie
     return player->has_picture = run_stage(player, SHADERTOY_DRAW, milliseconds, error);
 }
 
-bool player_read(Player *player, ShadertoyStage stage, void *pixels, IsomarchError *error) {
-    if (!player->has_picture) return error_set(error, "there is no picture to read");
+bool player_read(Player *player, const IsomarchFrame *frame, ShadertoyStage stage, void *pixels,
+                 IsomarchError *error) {
+    player->frame = *frame;
+    shadertoy_set_frame(player->shader, frame, &(PlanView){0}, &player->moment);
     const ShadertoyStep *step = player->shader->steps.items;
     while (step->stage != stage) step++;
     return compile_stages(player, stage, stage, error) && run_step(player, step, &(double){0}, error) &&

@@ -15,6 +15,8 @@ typedef struct Player {
     Shadertoy *shader;
     DeviceKernel **kernels;
     PlayerImage *images;
+    PlayerImage *other_eye; // for each image that holds the picture, the one that is not in use
+    int eye;
     bool is_set_up;
 
     bool has_moment; // whether the buffers hold `moment`, at the size of `frame`
@@ -30,6 +32,9 @@ bool player_compile(Player *player, IsomarchError *error);
 
 void player_set_parameter(Player *player, const IsomarchParameter *parameter);
 
+// Chooses which of two pictures is drawn and read. They have the same buffers.
+void player_choose_eye(Player *player, int eye);
+
 // These take a frame with no defaults left in it, and add the device's time to `milliseconds`.
 // Brings the buffers to the frame's time. `progress` may be NULL.
 bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchProgress *progress,
@@ -37,5 +42,6 @@ bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchPr
 // Advances, and draws the frame's region. `view` is what mainVR looks through.
 bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *view, double *milliseconds,
                  IsomarchError *error);
-// `stage` is one of the two that show the picture.
-bool player_read(Player *player, ShadertoyStage stage, void *pixels, IsomarchError *error);
+// `stage` is one of the two that show the picture, which was drawn with this frame.
+bool player_read(Player *player, const IsomarchFrame *frame, ShadertoyStage stage, void *pixels,
+                 IsomarchError *error);

@@ -3,7 +3,7 @@
 #include "engine/bands.h"
 
 #include "engine/engine.h"
-#include "plan/inputs.h"
+#include "plan/stereo.h"
 
 #include <stdlib.h>
 
@@ -57,9 +57,9 @@ size_t bands_size(const IsomarchFrame *frame, ImagePixels kind) {
 
 bool bands_draw(IsomarchScene *scene, const IsomarchFrame *frame, ProgressSpan span, IsomarchError *error) {
     int samples_a_draw = larger(1, RAYS_A_DRAW / (frame->region.width * frame->region.height));
-    IsomarchFrame draw = *frame;
+    IsomarchFrame draw = *frame, eye = isomarch_frame_of_eye(frame);
     if (scene->player &&
-        !player_advance(scene->player, frame, span.index ? NULL : span.progress, &(double){0}, error))
+        !player_advance(scene->player, &eye, span.index ? NULL : span.progress, &(double){0}, error))
         return false;
     for (draw.first_sample = 0; draw.first_sample < frame->samples; draw.first_sample = draw.samples) {
         draw.samples = smaller(draw.first_sample + samples_a_draw, frame->samples);

@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 #include "engine/engine.h"
-#include "plan/inputs.h"
+#include "plan/stereo.h"
 
 #include <string.h>
 
@@ -28,13 +28,18 @@ IsomarchFrame isomarch_frame_complete(const IsomarchFrame *frame) {
     if (complete.pass != ISOMARCH_PASS_COLOR) complete.samples = 1;
     if (!complete.steps) complete.steps = 512;
     if (!complete.tolerance) complete.tolerance = 0.5F;
+    IsomarchStereo *stereo = &complete.stereo;
+    if (!stereo->ipd) stereo->ipd = 0.064F * isomarch_camera_scale(&frame->camera);
+    if (!vector_length(vector_from(stereo->gaze)))
+        vector_store(vector_subtract(vector_from(frame->camera.target), vector_from(frame->camera.eye)),
+                     stereo->gaze);
     return complete;
 }
 
 // Detail is the logarithm of the angle within which a ray hits. Coarse fractals, and dusts, depend on it.
 static void follow_fragmentarium(const IsomarchScene *scene, const IsomarchFrame *given,
                                  IsomarchFrame *complete) {
-    double pixel = 2 * tan(complete->camera.fov * M_PI / 360) / complete->height;
+    double pixel = 2 * tan(complete->camera.fov * M_PI / 360) / stereo_place(complete, 0).height;
     for (size_t i = 0; i < scene->parameters.count; i++) {
         const IsomarchParameter *setting = &scene->parameters.items[i];
         if (!given->tolerance && !strcmp(setting->name, "Detail"))
@@ -74,6 +79,8 @@ static const char *find_style_fault(const IsomarchFrame *frame) {
         return "there is no such shading";
     if (!within((int)frame->camera.projection, ISOMARCH_PROJECTION_PERSPECTIVE, ISOMARCH_PROJECTION_PANORAMA))
         return "there is no such projection";
+    if (!within((int)frame->stereo.layout, ISOMARCH_STEREO_OFF, ISOMARCH_STEREO_ANAGLYPH))
+        return "there is no such stereo layout";
     return NULL;
 }
 
@@ -85,6 +92,26 @@ static const char *find_camera_fault(const IsomarchCamera *camera) {
     if (!is_size(camera->aperture) || !is_size(camera->focus) || !is_size(camera->shutter))
         return "the aperture, the focus and the shutter must be 0 or more";
     return is_positive(camera->far) ? NULL : "the far distance must be above 0";
+}
+
+static bool is_span(float low, float high) { return -M_PI_2 < low && low < high && high < M_PI_2; }
+
+static const char *find_stereo_fault(const IsomarchFrame *frame) {
+    const IsomarchStereo *stereo = &frame->stereo;
+    if (!is_positive(stereo->ipd)) return "the distance between the eyes must be above 0";
+    if (!is_size(stereo->foveation)) return "the foveation must be 0 or more";
+    if (!is_positive(vector_length(vector_from(stereo->gaze)))) return "the gaze must be finite";
+    if (!stereo->layout || !stereo->is_tracked) return NULL;
+    if (frame->camera.projection != ISOMARCH_PROJECTION_PERSPECTIVE)
+        return "tracked eyes need a perspective view";
+    for (const IsomarchEye *eye = stereo->eyes; eye < stereo->eyes + STEREO_EYE_COUNT; eye++) {
+        if (!isfinite(vector_length(vector_from(eye->position))) ||
+            !is_positive(hypot(vector_length(vector_from(eye->orientation)), eye->orientation[3])))
+            return "each eye needs a finite position and an orientation";
+        if (!is_span(eye->left, eye->right) || !is_span(eye->down, eye->up))
+            return "an eye's edges must be in order, and under 90 degrees from its axis";
+    }
+    return NULL;
 }
 
 static const char *find_fault(const IsomarchFrame *frame) {
@@ -100,7 +127,7 @@ static const char *find_fault(const IsomarchFrame *frame) {
     if (!within(frame->steps, 1, ISOMARCH_MAX_STEPS)) return "the step limit must be from 1 to 65,536";
     if (!is_positive(frame->tolerance)) return "the tolerance must be above 0";
     if (!isfinite(frame->time)) return "the time must be finite";
-    return find_camera_fault(&frame->camera);
+    return find_camera_fault(&frame->camera) ? find_camera_fault(&frame->camera) : find_stereo_fault(frame);
 }
 
 bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
@@ -111,10 +138,13 @@ bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
 // A style is compiled into the kernels, so a new one needs new jobs.
 static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
     LookStyle *style = &scene->planner.look.style;
+    bool stereo = frame->stereo.layout, foveated = !stereo && frame->stereo.foveation > 0;
     if (style->shading == frame->shading && style->projection == frame->camera.projection &&
-        style->transparent == frame->transparent && style->plain == frame->plain)
+        style->transparent == frame->transparent && style->plain == frame->plain && style->stereo == stereo &&
+        style->foveated == foveated)
         return;
-    *style = (LookStyle){frame->shading, frame->camera.projection, frame->transparent, frame->plain};
+    *style = (LookStyle){frame->shading, frame->camera.projection, frame->transparent, frame->plain, stereo,
+                         foveated};
     scene_forget_pictures(scene);
 }
 
@@ -127,8 +157,10 @@ bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, Is
 }
 
 static bool can_refine(const IsomarchScene *scene, const Job *job, const IsomarchFrame *frame) {
-    return scene->drawn == job && scene->drawn_samples == frame->first_sample &&
-           job->width - job->left == frame->region.width && job->height - job->top == frame->region.height;
+    const IsomarchFrame *drawn = &scene->drawn_frame;
+    return scene->drawn == job && drawn->samples == frame->first_sample &&
+           drawn->stereo.layout == frame->stereo.layout &&
+           !memcmp(&drawn->region, &frame->region, sizeof frame->region);
 }
 
 IsomarchCamera isomarch_scene_adjust_camera(IsomarchScene *scene, const IsomarchFrame *frame) {
@@ -160,13 +192,39 @@ static IsomarchFrame instant_of(IsomarchScene *scene, const IsomarchFrame *frame
     return instant;
 }
 
-static void set_up_sample(IsomarchScene *scene, const IsomarchFrame *frame, int sample) {
-    IsomarchFrame instant = instant_of(scene, frame, sample);
-    PlanView view = plan_view_of_camera(&instant);
-    plan_move_on_lens(&view, &instant.camera, sample);
-    plan_set_frame(&scene->planner, &instant, &view);
+static bool is_path_traced(const IsomarchScene *scene, const IsomarchFrame *frame) {
+    return frame->shading ? frame->shading == ISOMARCH_SHADING_PATH
+                          : look_read_choices(&scene->planner).path_traced;
+}
+
+// The first eye's picture must hold depths, and be of the same moment and rows as the second's.
+static bool can_borrow(const IsomarchFrame *frame) {
+    const IsomarchCamera *camera = &frame->camera;
+    return camera->projection == ISOMARCH_PROJECTION_PERSPECTIVE && !camera->aperture && !camera->shutter &&
+           !frame->transparent && frame->stereo.layout != ISOMARCH_STEREO_OVER_UNDER;
+}
+
+static bool draw_sample(IsomarchScene *scene, Job *first, const IsomarchFrame *frame, int sample,
+                        double *spent, IsomarchError *error) {
+    IsomarchFrame instant = instant_of(scene, frame, sample), own = isomarch_frame_of_eye(&instant);
     plan_set_time(&scene->planner, &instant);
     plan_set_sample(&scene->planner, sample);
+    // Noise that is shared or blended would stay, where it should average out.
+    bool is_noisy = is_path_traced(scene, frame);
+    if (is_noisy) own.stereo.foveation = 0;
+    PlanView views[STEREO_EYE_COUNT];
+    for (int eye = 0; eye < (frame->stereo.layout ? STEREO_EYE_COUNT : 1); eye++) {
+        Job *job = eye ? &scene->second_eye : first;
+        own.region = job_cover(job, scene_eye_region(frame, eye));
+        if (!own.region.width || !own.region.height) continue;
+        views[eye] = stereo_view(&instant, eye);
+        plan_move_on_lens(&views[eye], &instant.camera, sample);
+        plan_set_frame(&scene->planner, &own, &views[eye]);
+        stereo_set_eye(&scene->planner, &own, &views[eye],
+                       eye && can_borrow(frame) && !is_noisy ? views : NULL);
+        if (!job_run(job, PLAN_SAMPLE, spent, error)) return false;
+    }
+    return true;
 }
 
 bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, double *milliseconds,
@@ -179,30 +237,38 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
     if (frame.first_sample && !can_refine(scene, job, &frame))
         return error_set(error, "there is no picture with %d samples to refine", frame.first_sample);
     if (scene->drawn && scene->drawn != job) job_resize(scene->drawn, 0, 0);
-    scene->drawn = NULL;
-    frame.region = job_cover(job, frame.region);
-    double spent = 0;
-    for (scene->drawn_samples = frame.first_sample; scene->drawn_samples < frame.samples;
-         scene->drawn_samples++) {
-        set_up_sample(scene, &frame, scene->drawn_samples);
-        if (!job_run(job, PLAN_SAMPLE, &spent, error)) return false;
+    if (scene->drawn != job) {
+        job_destroy(&scene->second_eye);
+        scene->second_eye = (Job){job->device, job->planner, job->plan, .lender = job};
     }
+    scene->drawn = NULL;
+    double spent = 0;
+    for (int sample = frame.first_sample; sample < frame.samples; sample++)
+        if (!draw_sample(scene, job, &frame, sample, &spent, error)) return false;
     if (milliseconds) *milliseconds = spent;
     scene->drawn = job;
+    scene->drawn_frame = frame;
     return true;
 }
 
-static bool has_picture(const IsomarchScene *scene, IsomarchError *error) {
-    return scene->drawn || error_set(error, "there is no picture to read");
+bool scene_read_eye(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error) {
+    if (scene->player) return shader_read(scene, eye, bytes, pixels, error);
+    Job *job = eye ? &scene->second_eye : scene->drawn;
+    if (!bytes) return job_read(job, PLAN_RESULT, pixels, error);
+    return job_run(job, PLAN_SHOW, &(double){0}, error) && job_read(job, PLAN_DISPLAY, pixels, error);
+}
+
+static bool read_picture(IsomarchScene *scene, bool bytes, void *pixels, IsomarchError *error) {
+    if (scene->player ? !scene->player->has_picture : !scene->drawn)
+        return error_set(error, "there is no picture to read");
+    return scene->drawn_frame.stereo.layout ? stereo_read(scene, bytes, pixels, error)
+                                            : scene_read_eye(scene, 0, bytes, pixels, error);
 }
 
 bool isomarch_scene_read_floats(IsomarchScene *scene, float *pixels, IsomarchError *error) {
-    if (scene->player) return player_read(scene->player, SHADERTOY_SHOW_FLOATS, pixels, error);
-    return has_picture(scene, error) && job_read(scene->drawn, PLAN_RESULT, pixels, error);
+    return read_picture(scene, false, pixels, error);
 }
 
 bool isomarch_scene_read_rgba8(IsomarchScene *scene, uint8_t *pixels, IsomarchError *error) {
-    if (scene->player) return player_read(scene->player, SHADERTOY_SHOW_BYTES, pixels, error);
-    return has_picture(scene, error) && job_run(scene->drawn, PLAN_SHOW, &(double){0}, error) &&
-           job_read(scene->drawn, PLAN_DISPLAY, pixels, error);
+    return read_picture(scene, true, pixels, error);
 }

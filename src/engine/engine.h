@@ -19,8 +19,9 @@ struct IsomarchScene {
     Player *player; // NULL, except for a Shadertoy shader that is drawn as it is
     ARRAY(IsomarchParameter) parameters;
     Job jobs[PLAN_PRODUCT_COUNT];
-    Job *drawn;        // the job that holds the last picture, or NULL
-    int drawn_samples; // in that picture
+    Job *drawn;                // the job that holds the last picture, or NULL
+    Job second_eye;            // its other half, in stereo
+    IsomarchFrame drawn_frame; // complete
 };
 
 // Whether a frame from isomarch_frame_complete is within every limit.
@@ -41,11 +42,20 @@ bool scene_evaluate_product(IsomarchScene *scene, const IsomarchFrame *frame, Pl
 // end.
 bool scene_probe_bounds(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchBox *bounds);
 
+// draw.c: copies out what was last drawn of an eye, as floats with all of the result's channels, or as bytes.
+bool scene_read_eye(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error);
+
+// stereo.c: the part of an eye's own picture that is drawn for the frame's region, or nothing.
+IsomarchRegion scene_eye_region(const IsomarchFrame *frame, int eye);
+// Copies out the last picture, which has two eyes.
+bool stereo_read(IsomarchScene *scene, bool bytes, void *pixels, IsomarchError *error);
+
 // shader.c: for a scene with a player. Frames are complete and valid.
 bool shader_create(IsomarchScene *scene, const IsomarchSceneOptions *loaded, IsomarchError *error);
 bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
 bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
                  IsomarchError *error);
+bool shader_read(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error);
 void shader_print(const IsomarchScene *scene, Text *text);
 // Fails, saying that a shader has no such thing.
 bool shader_refuse(const IsomarchScene *scene, const char *wanted, IsomarchError *error);

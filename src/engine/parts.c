@@ -185,13 +185,14 @@ static uint64_t mix_tables(uint64_t key, const IrFunction *function) {
 
 // Field by field, since a struct's padding holds anything.
 static uint64_t mix_frame(uint64_t key, const IsomarchFrame *frame) {
-    _Static_assert(sizeof *frame == 124 + sizeof frame->input,
+    _Static_assert(sizeof *frame == 124 + sizeof frame->input + sizeof frame->stereo,
                    "a new field of IsomarchFrame must be added here");
     const double fields[] = {
         frame->width,   frame->height, frame->time,  frame->frame_rate, frame->pass,        frame->shading,
         frame->samples, frame->steps,  frame->plain, frame->tolerance,  frame->transparent,
     };
-    return MIX(MIX(MIX(MIX(key, frame->region), frame->camera), fields), frame->input);
+    key = MIX(MIX(MIX(key, frame->region), frame->camera), fields);
+    return MIX(MIX(key, frame->input), frame->stereo);
 }
 
 // The device is left out, so that a farm may mix them.

@@ -297,7 +297,8 @@ bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *fr
     Arena arena = {0};
     Probe *probe = ARENA_NEW(&arena, Probe, 1);
     probe->scene = scene;
-    probe->frame = isomarch_frame_complete(frame);
+    IsomarchFrame complete = isomarch_frame_complete(frame);
+    probe->frame = isomarch_frame_of_eye(&complete);
     if (!frame->camera.fov && own.fov) probe->frame.camera.fov = own.fov;
     bool found = place_automatically(probe, &placed.camera, error);
     *camera = placed.camera;

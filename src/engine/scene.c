@@ -44,6 +44,7 @@ IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchScene
 void isomarch_scene_destroy(IsomarchScene *scene) {
     if (!scene) return;
     for (int i = 0; i < PLAN_PRODUCT_COUNT; i++) job_destroy(&scene->jobs[i]);
+    job_destroy(&scene->second_eye);
     player_destroy(scene->player);
     arena_free(&scene->arena);
     free(scene);
@@ -63,6 +64,7 @@ void scene_forget_pictures(IsomarchScene *scene) {
         job_destroy(&scene->jobs[i]);
         scene->jobs[i] = (Job){0};
     }
+    job_destroy(&scene->second_eye);
     scene->drawn = NULL;
 }
 

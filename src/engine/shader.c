@@ -1,6 +1,7 @@
 // The public API for a Shadertoy shader that is drawn as it is.
 
 #include "engine/engine.h"
+#include "plan/stereo.h"
 
 #include <string.h>
 
@@ -28,20 +29,44 @@ bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchEr
     if (frame->pass != ISOMARCH_PASS_COLOR) return shader_refuse(scene, "pass but its colour", error);
     if (frame->transparent || frame->shading)
         return shader_refuse(scene, "transparency or shading but its own", error);
+    const IsomarchSceneInfo *info = &scene->player->shader->info;
+    if (frame->stereo.layout && strcmp(info->entry, "mainVR") != 0)
+        return shader_refuse(scene, "stereo without mainVR", error);
+    if (frame->stereo.layout && frame->camera.projection != ISOMARCH_PROJECTION_PERSPECTIVE)
+        return shader_refuse(scene, "projection but perspective", error);
     return player_compile(scene->player, error);
+}
+
+static IsomarchFrame frame_of_eye(const IsomarchFrame *frame, int eye) {
+    IsomarchFrame own = isomarch_frame_of_eye(frame);
+    own.region = scene_eye_region(frame, eye);
+    return own;
 }
 
 // A shader does its own anti-aliasing, so a picture has just the one sample, and refining it changes nothing.
 bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
                  IsomarchError *error) {
-    PlanView view = plan_view_of_camera(frame);
     double spent = 0;
     bool is_drawn = frame->first_sample && scene->player->has_picture &&
-                    !memcmp(&frame->region, &scene->player->frame.region, sizeof frame->region);
-    bool drawn = is_drawn || (shader_prepare(scene, frame, error) &&
-                              player_draw(scene->player, frame, &view, &spent, error));
+                    !memcmp(&frame->region, &scene->drawn_frame.region, sizeof frame->region);
+    if (!shader_prepare(scene, frame, error)) return false;
+    for (int eye = 0; !is_drawn && eye < (frame->stereo.layout ? STEREO_EYE_COUNT : 1); eye++) {
+        IsomarchFrame own = frame_of_eye(frame, eye);
+        PlanView view = stereo_view(frame, eye);
+        player_choose_eye(scene->player, eye);
+        if (own.region.width && own.region.height && !player_draw(scene->player, &own, &view, &spent, error))
+            return false;
+    }
     if (milliseconds) *milliseconds = spent;
-    return drawn;
+    scene->drawn_frame = *frame;
+    return true;
+}
+
+bool shader_read(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error) {
+    IsomarchFrame own = frame_of_eye(&scene->drawn_frame, eye);
+    player_choose_eye(scene->player, eye);
+    return player_read(scene->player, &own, bytes ? SHADERTOY_SHOW_BYTES : SHADERTOY_SHOW_FLOATS, pixels,
+                       error);
 }
 
 void shader_print(const IsomarchScene *scene, Text *text) {

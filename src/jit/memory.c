@@ -165,7 +165,7 @@ static int peel_constant(const IrFunction *function, IrValue *value, IrOp op, ui
 }
 
 static bool is_nearby(const Generator *generator, IrValue value, uint32_t axis, Nearby *nearby) {
-    nearby->shift = peel_constant(generator->function, &value, IR_ISHR, 1);
+    nearby->shift = peel_constant(generator->function, &value, IR_ISHR, 2);
     nearby->offset = peel_constant(generator->function, &value, IR_IADD, JIT_PACKET_WIDTH);
     const IrInstruction *instruction = &generator->function->instructions[value];
     return generator->form != JIT_FUNCTION && instruction->op == IR_PARAMETER &&
@@ -176,9 +176,8 @@ static bool is_nearby(const Generator *generator, IrValue value, uint32_t axis, 
 static LLVMValueRef nearby_index(const Generator *generator, Nearby nearby, LLVMValueRef corner, int lane,
                                  LLVMValueRef count) {
     LLVMValueRef index =
-        LLVMBuildAShr(generator->builder, corner, generator_int(generator, nearby.shift, false), "");
-    index = LLVMBuildAdd(generator->builder, index,
-                         generator_int(generator, (lane + nearby.offset) >> nearby.shift, false), "");
+        LLVMBuildAdd(generator->builder, corner, generator_int(generator, lane + nearby.offset, false), "");
+    index = LLVMBuildAShr(generator->builder, index, generator_int(generator, nearby.shift, false), "");
     LLVMValueRef last = LLVMBuildSub(generator->builder, count, generator_int(generator, 1, false), "");
     return generator_intrinsic(generator, "llvm.smin", (LLVMValueRef[]){index, last}, 2);
 }
@@ -192,7 +191,7 @@ static LLVMValueRef load_nearby(const Generator *generator, const Plane *plane, 
                  picks[JIT_MAX_LANES];
     LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)run);
     int rows[] = {first_lane / JIT_PACKET_WIDTH, (first_lane + lanes - 1) / JIT_PACKET_WIDTH};
-    bool one_row = (rows[0] + y.offset) >> y.shift == (rows[1] + y.offset) >> y.shift;
+    bool one_row = rows[0] == rows[1] || (y.shift && y.offset % 2 == 0);
     for (int i = 0; i < (one_row ? 1 : 2); i++) {
         LLVMValueRef row = nearby_index(generator, y, generator->y, rows[i], plane->height);
         LLVMValueRef address =

@@ -73,6 +73,8 @@ static bool lift(Document *document, Channels *channels, IsomarchError *error) {
     ShadertoySource source;
     if (!shadertoy_source_parse(channels->media.arena, options, &source, error)) return false;
     source.is_lifted = true;
+    if (options->stereo && !options->lift && !options->entry)
+        note_at(options, options->path, "it has no mainVR, so stereo shows its distance function");
     int best = -1;
     for (int i = source.file.pass_count - 1; i >= 0; i--) {
         ShadertoyPassName name = source.file.order[i];
@@ -106,6 +108,7 @@ bool document_load(Arena *arena, const IsomarchSceneOptions *options, IsomarchSc
 
 bool document_is_played(const IsomarchSceneOptions *loaded) {
     if (loaded->entry ? !shadertoy_source_is_main(loaded->entry) : loaded->lift) return false;
+    if (!loaded->entry && loaded->stereo && !front_mentions(loaded->source, "mainVR")) return false;
     return !loaded->preset && shadertoy_source_recognises(loaded->source) &&
            !front_is_fragmentarium(loaded->source);
 }

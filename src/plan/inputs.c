@@ -3,21 +3,25 @@
 #include "plan/inputs.h"
 
 #include "base/vector.h"
+#include "plan/stereo.h"
 
 #include <assert.h>
 #include <string.h>
 
-static void set_renderer(Planner *planner, const char *name, const void *words, size_t size) {
+void plan_set_uniform(Planner *planner, const char *name, const void *words, size_t size) {
     const FrontUniform *uniform = front_find_uniform(planner->renderer, name);
     assert(uniform && uniform->size * sizeof(IrWord) == size);
     memcpy(&planner->uniforms.items[uniform->slot], words, size);
 }
 
-#define SET(planner, name, Type, ...)                                                                        \
-    set_renderer(planner, name, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
-
 double plan_viewing_distance(const IsomarchCamera *camera) {
     return vector_length(vector_subtract(vector_from(camera->eye), vector_from(camera->target)));
+}
+
+// From further than 8, a scene is taken to be large rather than distant.
+float isomarch_camera_scale(const IsomarchCamera *camera) {
+    double distance = plan_viewing_distance(camera);
+    return (float)(distance / fmin(fmax(distance, 1), 8));
 }
 
 // Looking straight along the up vector, the right is +x, or failing that +y.
@@ -56,48 +60,45 @@ double plan_shutter_offset(const IsomarchCamera *camera, int sample) {
     return camera->shutter * (share < 0.5 ? share : share - 1);
 }
 
-// A shear that moves the eye across the lens, and leaves the plane of focus where it is.
+void plan_shear(PlanView *view, double across, double upward, double fixed) {
+    float *right = view->camera_to_world, *up = right + 4, *back = right + 8, *eye = right + 12;
+    Vector shift =
+        vector_add(vector_scale(vector_from(right), across), vector_scale(vector_from(up), upward));
+    vector_store(vector_add(vector_from(eye), shift), eye);
+    vector_store(vector_add(vector_from(back), vector_scale(shift, 1 / fixed)), back);
+}
+
 void plan_move_on_lens(PlanView *view, const IsomarchCamera *camera, int sample) {
     const double golden_angle = M_PI * (3 - sqrt(5));
     if (!camera->aperture || camera->projection == ISOMARCH_PROJECTION_PANORAMA) return;
-    float *right = view->camera_to_world, *up = right + 4, *back = right + 8, *eye = right + 12;
     double radius = camera->aperture * sqrt(radical_inverse(sample, 3)), angle = golden_angle * sample;
-    double focus = camera->focus ? camera->focus : plan_viewing_distance(camera);
-    Vector shift = vector_add(vector_scale(vector_from(right), radius * cos(angle)),
-                              vector_scale(vector_from(up), radius * sin(angle)));
-    vector_store(vector_add(vector_from(eye), shift), eye);
-    vector_store(vector_add(vector_from(back), vector_scale(shift, 1 / focus)), back);
+    plan_shear(view, radius * cos(angle), radius * sin(angle),
+               camera->focus ? camera->focus : plan_viewing_distance(camera));
 }
 
-// What the picture spans in camera space.
-typedef struct Window {
-    float left, top, width, height;
-} Window;
-
-static Window window_of(const IsomarchCamera *camera, const float *projection) {
+PlanWindow plan_window(const IsomarchCamera *camera, const PlanView *view) {
+    const float *projection = view->projection;
     if (camera->projection == ISOMARCH_PROJECTION_PANORAMA)
-        return (Window){(float)-M_PI, (float)M_PI_2, (float)(2 * M_PI), (float)M_PI};
+        return (PlanWindow){(float)-M_PI, (float)M_PI_2, (float)(2 * M_PI), (float)M_PI};
     float depth =
         camera->projection == ISOMARCH_PROJECTION_ORTHOGRAPHIC ? (float)plan_viewing_distance(camera) : 1;
     float across = depth / projection[0], down = depth / projection[5];
-    return (Window){(projection[8] - 1) * across, (projection[9] + 1) * down, 2 * across, 2 * down};
+    return (PlanWindow){(projection[8] - 1) * across, (projection[9] + 1) * down, 2 * across, 2 * down};
 }
 
 void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView *view) {
-    // From further than this, a scene is taken to be large rather than distant.
-    const double ordinary_distance = 8;
-    Window window = window_of(&frame->camera, view->projection);
+    PlanWindow window = plan_window(&frame->camera, view);
     float pixel_width = window.width / (float)frame->width,
           pixel_height = window.height / (float)frame->height;
-    set_renderer(planner, "camera_to_world", view->camera_to_world, sizeof view->camera_to_world);
-    SET(planner, "image_to_camera", float, pixel_width, -pixel_height, window.left, window.top);
-    SET(planner, "image_height", float, (float)frame->height);
-    SET(planner, "region_origin", int32_t, frame->region.x, frame->region.y);
-    SET(planner, "hit_size", float, frame->tolerance *pixel_height);
-    SET(planner, "far", float, frame->camera.far);
-    SET(planner, "step_limit", int32_t, frame->steps);
-    SET(planner, "scene_scale", float,
-        (float)fmax(1, plan_viewing_distance(&frame->camera) / ordinary_distance));
+    plan_set_uniform(planner, "camera_to_world", view->camera_to_world, sizeof view->camera_to_world);
+    PLAN_SET(planner, "image_to_camera", float, pixel_width, -pixel_height, window.left, window.top);
+    PLAN_SET(planner, "sideways", float, view->sideways);
+    PLAN_SET(planner, "image_height", float, (float)frame->height);
+    PLAN_SET(planner, "region_origin", int32_t, frame->region.x, frame->region.y);
+    PLAN_SET(planner, "hit_size", float, frame->tolerance *pixel_height);
+    PLAN_SET(planner, "far", float, frame->camera.far);
+    PLAN_SET(planner, "step_limit", int32_t, frame->steps);
+    PLAN_SET(planner, "scene_scale", float, fmaxf(1, isomarch_camera_scale(&frame->camera)));
 }
 
 // Roberts' R2 sequence, taken outwards from the centre in both directions, so that every odd count is
@@ -105,8 +106,8 @@ void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView
 void plan_set_sample(Planner *planner, int index) {
     int turn = index % 2 ? (index + 1) / 2 : -index / 2;
     double x = 0.5 + 0.7548776662466927 * turn, y = 0.5 + 0.5698402909980532 * turn;
-    SET(planner, "sample_index", int32_t, index);
-    SET(planner, "sample_position", float, (float)(x - floor(x)), (float)(y - floor(y)));
+    PLAN_SET(planner, "sample_index", int32_t, index);
+    PLAN_SET(planner, "sample_position", float, (float)(x - floor(x)), (float)(y - floor(y)));
 }
 
 void plan_set_parameter(Planner *planner, const IsomarchParameter *parameter) {
@@ -126,7 +127,8 @@ static void set_standard(Planner *planner, const char *name, double x, double y,
 void plan_set_time(Planner *planner, const IsomarchFrame *frame) {
     const float nominal_rate = 60;
     float rate = frame->frame_rate > 0 ? frame->frame_rate : nominal_rate;
-    set_standard(planner, "iResolution", frame->width, frame->height, 1);
+    IsomarchRegion eye = stereo_place(frame, 0);
+    set_standard(planner, "iResolution", eye.width, eye.height, 1);
     set_standard(planner, "iTime", frame->time, 0, 0);
     set_standard(planner, "iGlobalTime", frame->time, 0, 0);
     set_standard(planner, "iFrame", roundf(frame->time * rate), 0, 0);

@@ -8,7 +8,22 @@
 // looks along its -z, and the projection is a perspective one, as in OpenGL.
 typedef struct PlanView {
     float camera_to_world[16], projection[16];
+    float sideways; // of an eye in a panorama
 } PlanView;
+
+// What the picture spans in camera space.
+typedef struct PlanWindow {
+    float left, top, width, height;
+} PlanWindow;
+
+PlanWindow plan_window(const IsomarchCamera *camera, const PlanView *view);
+// Moves the eye across and up, and leaves the plane at the distance `fixed` where it is in the picture.
+void plan_shear(PlanView *view, double across, double upward, double fixed);
+
+// Sets one of the renderer's uniforms.
+void plan_set_uniform(Planner *planner, const char *name, const void *words, size_t size);
+#define PLAN_SET(planner, name, Type, ...)                                                                   \
+    plan_set_uniform(planner, name, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
 
 double plan_viewing_distance(const IsomarchCamera *camera);
 

@@ -21,6 +21,8 @@ bool look_link_call(Planner *planner, IrBuilder *builder, const char *name, cons
         *results = ir_int(builder, (int32_t)look->style.projection);
     else if (!strcmp(name, "chosen_transparency"))
         *results = ir_bool(builder, look->style.transparent);
+    else if (!strcmp(name, "chosen_patches"))
+        *results = ir_bool(builder, look_has_patches(look));
     else
         return false;
     return true;

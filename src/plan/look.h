@@ -12,6 +12,7 @@ typedef struct LookStyle {
     IsomarchShading shading;
     IsomarchProjection projection;
     bool transparent, plain;
+    bool stereo, foveated;
 } LookStyle;
 
 // In the order of linking: the look's defaults come from the background.
@@ -50,8 +51,14 @@ bool look_link_call(Planner *planner, IrBuilder *builder, const char *name, cons
                     IrValue *results);
 // For the present style. It lowers the shading, so ask once a plan.
 LookNeeds look_needs(Planner *planner);
-// Of the colour image: 3, or 4 with alpha.
-static inline uint32_t look_channels(const Look *look) { return look->style.transparent ? 4 : 3; }
+// Of the colour image: 3, or 4 with alpha or else with an eye's inverse depth.
+static inline uint32_t look_channels(const Look *look) {
+    return look->style.transparent || look->style.stereo ? 4 : 3;
+}
+// Whether colour is drawn as shaders/renderer/patches.glsl says.
+static inline bool look_has_patches(const Look *look) {
+    return (look->style.stereo || look->style.foveated) && !look->style.plain;
+}
 
 // What the scene asks of a frame. These three read the planner's uniforms, so they follow plan_set_time.
 typedef struct LookChoices {

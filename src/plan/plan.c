@@ -14,9 +14,15 @@ static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color",    "depth",    
 static const struct {
     const char *name;
     uint32_t channels;
-} LOADERS[] = {[PLAN_RESULT] = {"load_result", 4},
-               [PLAN_POINTS] = {"load_points", 4},
-               [PLAN_LATTICE] = {"load_coarser", IR_MAX_CHANNELS}};
+} LOADERS[] = {
+    {"load_result", 4},
+    {"load_points", 4},
+    {"load_coarser", IR_MAX_CHANNELS},
+    {"load_corner_sample", IR_MAX_CHANNELS},
+    {"load_corner", 10},
+    {"load_filling", 1},
+    {"load_lender", 4},
+};
 
 static void make_room_for_uniforms(Planner *planner) {
     planner->uniforms.count = planner->lowering.slot_count;
@@ -84,7 +90,7 @@ static bool link_call(void *context, IrBuilder *builder, const char *name, const
         return true;
     }
     for (uint32_t image = 0; image < COUNT_OF(LOADERS); image++) {
-        if (!LOADERS[image].name || strcmp(name, LOADERS[image].name) != 0) continue;
+        if (strcmp(name, LOADERS[image].name) != 0) continue;
         for (uint32_t i = 0; i < LOADERS[image].channels; i++)
             results[i] = ir_load(builder, ir_load_source(image, i), arguments[0], arguments[1]);
         return true;
@@ -105,7 +111,8 @@ const IrFunction *plan_renderer_function(Planner *planner, const char *name) {
 
 static const IrFunction *link_kernel(Planner *planner, const char *name) {
     IrFunction linked = *plan_renderer_function(planner, name);
-    if (!strcmp(name, "kernel_color")) linked.output_count = look_channels(&planner->look);
+    if (!strcmp(name, "kernel_color") || !strcmp(name, "kernel_patched_color"))
+        linked.output_count = look_channels(&planner->look);
     IrFunction kernel = *plan_lower_kernel(&planner->lowering, &linked);
     kernel.sparse = planner->sharing.samples;
     return arena_copy(kernel.module->arena, &kernel, sizeof kernel);
@@ -115,7 +122,11 @@ static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, Plan
                      PlanImage coarser) {
     plan->shapes[output].channels = (int)kernel->output_count;
     plan->steps[plan->step_count++] =
-        (PlanStep){stage, kernel, output, {PLAN_RESULT, PLAN_POINTS, PLAN_DISPLAY, coarser}};
+        (PlanStep){stage,
+                   kernel,
+                   output,
+                   {PLAN_RESULT, PLAN_POINTS, coarser, PLAN_LATTICE + PLAN_PATCH_SHIFT - 1, PLAN_CORNERS,
+                    PLAN_FILLINGS, PLAN_LENDER}};
 }
 
 // Step counts are the plain loop's, whether they are the picture or shading reads them.
@@ -128,16 +139,28 @@ static PlanSharing choose_sharing(Planner *planner, PlanProduct product) {
     return sharing;
 }
 
-static void add_lattices(Planner *planner, Plan *plan) {
+static void add_lattices(Planner *planner, Plan *plan, int finest) {
     const IrFunction *scout = link_kernel(planner, "kernel_scout"),
                      *refine = link_kernel(planner, "kernel_refine");
-    for (int level = PLAN_LATTICE_COUNT - 1; level >= 0; level--) {
+    for (int level = PLAN_LATTICE_COUNT - 1; level >= finest; level--) {
         PlanImage image = PLAN_LATTICE + level;
         bool first = level == PLAN_LATTICE_COUNT - 1;
         add_step(plan, PLAN_SAMPLE, first ? scout : refine, image, first ? image : image + 1);
         plan->shapes[image].shift = level + 1;
     }
     plan->alignment = 1 << PLAN_LATTICE_COUNT;
+}
+
+// Patches come between the last two lattices, and spare most of the last.
+static void add_patches(Planner *planner, Plan *plan) {
+    plan->alignment = 1 << PLAN_PATCH_SHIFT;
+    if (planner->sharing.samples) add_lattices(planner, plan, PLAN_PATCH_SHIFT - 1);
+    add_step(plan, PLAN_SAMPLE, link_kernel(planner, "kernel_corner"), PLAN_CORNERS, PLAN_LATTICE);
+    add_step(plan, PLAN_SAMPLE, link_kernel(planner, "kernel_filling"), PLAN_FILLINGS, PLAN_LATTICE);
+    plan->shapes[PLAN_CORNERS].shift = plan->shapes[PLAN_FILLINGS].shift = PLAN_PATCH_SHIFT;
+    if (!planner->sharing.samples) return;
+    add_step(plan, PLAN_SAMPLE, link_kernel(planner, "kernel_refine_traced"), PLAN_LATTICE, PLAN_LATTICE + 1);
+    plan->shapes[PLAN_LATTICE].shift = 1;
 }
 
 Plan plan_create(Planner *planner, PlanProduct product) {
@@ -147,10 +170,20 @@ Plan plan_create(Planner *planner, PlanProduct product) {
     bool plain = product < PLAN_DISTANCES && planner->look.style.plain;
     planner->form = parts_choose_form(planner, plain ? FIELD_WHOLE : FIELD_EXACT);
     if (planner->form && planner->sharing.samples) planner->form = FIELD_NEAR;
-    if (planner->sharing.samples) add_lattices(planner, &plan);
+    bool patched = product == PLAN_COLOR && look_has_patches(&planner->look);
+    bool stereo = product == PLAN_COLOR && planner->look.style.stereo;
+    if (patched)
+        add_patches(planner, &plan);
+    else if (planner->sharing.samples)
+        add_lattices(planner, &plan, 0);
     const char *name = KERNELS[product];
-    add_step(&plan, PLAN_SAMPLE, link_kernel(planner, arena_format(arena, "kernel_%s", name)), PLAN_RESULT,
-             PLAN_LATTICE);
+    add_step(&plan, PLAN_SAMPLE,
+             link_kernel(planner,
+                         patched || stereo ? "kernel_patched_color" : arena_format(arena, "kernel_%s", name)),
+             PLAN_RESULT, PLAN_LATTICE);
+    if (stereo && !planner->look.style.transparent)
+        add_step(&plan, PLAN_SHOW_DEPTH, link_kernel(planner, "kernel_show_headset_depth"),
+                 PLAN_HEADSET_DEPTH, PLAN_LATTICE);
     if (product >= PLAN_DISTANCES)
         plan.shapes[PLAN_POINTS].channels = 3;
     else

@@ -9,11 +9,15 @@
 
 // The images of a plan. The lattices of shaders/renderer/lattice.glsl come last, each half as fine as the one
 // before.
-enum { PLAN_LATTICE_COUNT = 5 };
+enum { PLAN_LATTICE_COUNT = 5, PLAN_PATCH_SHIFT = 2 };
 typedef enum PlanImage {
     PLAN_RESULT,
     PLAN_POINTS,
     PLAN_DISPLAY,
+    PLAN_CORNERS, // this and the next are of shaders/renderer/patches.glsl
+    PLAN_FILLINGS,
+    PLAN_LENDER, // the result of the eye that is drawn first
+    PLAN_HEADSET_DEPTH,
     PLAN_LATTICE,
     PLAN_IMAGE_COUNT = PLAN_LATTICE + PLAN_LATTICE_COUNT
 } PlanImage;
@@ -28,8 +32,8 @@ static inline int plan_side(PlanShape shape, int side) {
     return ((side + (1 << shape.shift) - 2) >> shape.shift) + 1;
 }
 
-// When a step runs: for each sample, or once when the picture is wanted as bytes.
-typedef enum PlanStage { PLAN_SAMPLE, PLAN_SHOW } PlanStage;
+// When a step runs: for each sample, or once when the picture is wanted as bytes, or its depth by a headset.
+typedef enum PlanStage { PLAN_SAMPLE, PLAN_SHOW, PLAN_SHOW_DEPTH } PlanStage;
 
 typedef struct PlanStep {
     PlanStage stage;
@@ -38,7 +42,7 @@ typedef struct PlanStep {
     PlanImage sources[IR_MAX_IMAGES]; // by the numbers that the kernel loads from
 } PlanStep;
 
-enum { PLAN_MAX_STEPS = 8 };
+enum { PLAN_MAX_STEPS = 12 };
 
 typedef struct Plan {
     PlanShape shapes[PLAN_IMAGE_COUNT];

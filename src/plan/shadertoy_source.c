@@ -21,7 +21,7 @@ bool shadertoy_source_recognises(const char *text) {
 }
 
 bool shadertoy_source_wants_vr(const IsomarchSceneOptions *options) {
-    return options->entry && !strcmp(options->entry, "mainVR");
+    return options->entry ? !strcmp(options->entry, "mainVR") : options->stereo;
 }
 
 bool shadertoy_source_is_main(const char *entry) {
