@@ -30,11 +30,14 @@ import gl
 
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 128, 72
-PATIENCE = 300
+PATIENCE = 300  # seconds
+MATCH = 35  # decibels
 CHROMIUM = """chromium --headless --no-sandbox --enable-unsafe-swiftshader --ignore-gpu-blocklist --disable-sync
---disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom""".split()
+--disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom"""
+SINE, LARGE = r"\b(sin|cos|tan)\s*\(", r"(\d{3}|\de\d)"
 SINE_HASH = re.compile(
-    r"(fract|mod)\s*\([^;]*\b(sin|cos|tan)\s*\([^;]*(\d{3}|\de\d)|(fract|mod)\s*\([^;]*(\d{3}|\de\d)[^;]*\b(sin|cos)\s*\("
+    rf"(fract|mod)\s*\(([^;]*{SINE}[^;]*{LARGE}|[^;]*{LARGE}[^;]*{SINE})|fract\s*\(\s*{SINE}[^;]*\)\s*\*"
+    rf"|{SINE}\s*{LARGE}[\d.]*\s*\*\s*{SINE}"
 )
 FIELD = re.compile(r"\b(?:float|vec[234]|[A-Z]\w*)\s+(\w+)\s*\(\s*(?:(?:const|in|inout)\s+)*vec3\s")
 MARCHING = re.compile(r"(ray|sphere)[ -]?(march|tracing)", re.IGNORECASE)
@@ -70,13 +73,13 @@ class Shader:
         return bool(self.inputs - {"buffer", "keyboard"})
 
 
-class Failure(Exception):
+class NoResultError(Exception):
     """isomarch gave no result; the first argument is the kind of failure."""
 
 
 def sample(settings: argparse.Namespace, wanted: Callable[[Shader], bool]) -> Iterator[Shader]:
     paths = sorted(settings.folder.glob("*.json"))
-    random.Random(settings.seed).shuffle(paths)  # noqa: S311
+    random.Random(settings.seed).shuffle(paths)
 
     def shaders() -> Iterator[Shader]:
         for path in paths[settings.skip :]:
@@ -96,9 +99,9 @@ def isomarch(settings: argparse.Namespace, *words: object) -> subprocess.Complet
             command, capture_output=True, text=True, errors="replace", timeout=PATIENCE, check=False
         )
     except subprocess.TimeoutExpired as expiry:
-        raise Failure("hung", "") from expiry
+        raise NoResultError("hung", "") from expiry
     if result.returncode:
-        raise Failure(
+        raise NoResultError(
             "refused" if result.returncode == 1 else "crashed", result.stderr.strip().rpartition("\n")[2][-200:]
         )
     return result
@@ -112,7 +115,7 @@ def render(settings: argparse.Namespace, shader: Shader, *words: object) -> Pict
     return np.asarray(Image.open(path).convert("RGB"))
 
 
-def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> list[Picture | None]:
+def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader], angle: str) -> list[Picture | None]:
     jobs = json.dumps([{"passes": shader.passes, "frame": shader.frame} for shader in shaders]).replace("<", "\\u003c")
     script = (
         f"const JOBS = {jobs}, WIDTH = {WIDTH}, HEIGHT = {HEIGHT};\n{(HERE / 'shadertoy_reference.js').read_text()}"
@@ -122,8 +125,8 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> l
         command = [
             "timeout",
             str(PATIENCE),
-            *CHROMIUM,
-            f"--use-angle={settings.angle}",
+            *CHROMIUM.split(),
+            f"--use-angle={angle}",
             f"--user-data-dir={folder}",
             f"file://{folder}/page.html",
         ]
@@ -136,7 +139,7 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader]) -> l
             np.frombuffer(base64.b64decode(text), np.uint8).reshape(HEIGHT, WIDTH, 4)[::-1, :, :3] if text else None
         )
         if picture is not None:
-            Image.fromarray(picture).save(settings.pictures / f"{shader.path.stem}-{settings.angle}.png")
+            Image.fromarray(picture).save(settings.pictures / f"{shader.path.stem}-{angle}.png")
         pictures.append(picture)
     return pictures
 
@@ -163,29 +166,41 @@ def measure_drawing(settings: argparse.Namespace, counts: Counter[str]) -> None:
                 tally(counts, shader, "blank, with stand-in media", "")
             else:
                 blanks.append(shader)
-        except Failure as failure:
+        except NoResultError as failure:
             tally(counts, shader, *failure.args)
-    for shader, truth in zip(blanks, render_in_chromium(settings, blanks), strict=True):
-        tally(counts, shader, "blank in Chromium too" if truth is None or is_blank(truth) else "blank", "")
+    for shader, truth in zip(blanks, render_in_chromium(settings, blanks, settings.angle[0]), strict=True):
+        tally(counts, shader, "blank in Chromium too" if truth is not None and is_blank(truth) else "blank", "")
+
+
+def decibels(picture: Picture, truth: Picture) -> float:
+    return 10 * math.log10(255**2 / max(float(np.mean((picture.astype(float) - truth) ** 2)), 1e-3))
+
+
+def compare(settings: argparse.Namespace, counts: Counter[str], shader: Shader, truths: list[Picture]) -> None:
+    try:
+        picture = render(settings, shader)
+    except NoResultError as failure:
+        tally(counts, shader, *failure.args)
+        return
+    scores = {angle: decibels(picture, truth) for angle, truth in zip(settings.angle, truths, strict=True)}
+    matched = [angle for angle, score in scores.items() if score >= MATCH]
+    outcome = f"matches {' and '.join(matched) or 'none'}"
+    if decibels(truths[0], truths[-1]) < MATCH:
+        outcome += ", and the back ends differ"
+    detail = None if len(matched) == len(scores) else " ".join(f"{score:.1f} dB" for score in scores.values())
+    tally(counts, shader, outcome + ("; multipass" if shader.is_multipass else ""), detail)
 
 
 def measure_matching(settings: argparse.Namespace, counts: Counter[str]) -> None:
-    shaders = list(sample(settings, lambda shader: not shader.needs_media and not SINE_HASH.search(shader.code)))
-    for start in range(0, len(shaders), 25):
-        batch = shaders[start : start + 25]
-        for shader, truth in zip(batch, render_in_chromium(settings, batch), strict=True):
-            if truth is None:
+    shaders = sample(settings, lambda shader: not shader.needs_media and not SINE_HASH.search(shader.code))
+    while batch := list(islice(shaders, 10)):
+        drawings = [render_in_chromium(settings, batch, angle) for angle in settings.angle]
+        for shader, *pictures in zip(batch, *drawings, strict=True):
+            truths = [picture for picture in pictures if picture is not None]
+            if len(truths) == len(pictures):
+                compare(settings, counts, shader, truths)
+            else:
                 tally(counts, shader, "not drawn by Chromium", "")
-                continue
-            try:
-                difference = render(settings, shader).astype(float) - truth
-            except Failure as failure:
-                tally(counts, shader, *failure.args)
-                continue
-            decibels = 10 * math.log10(255**2 / max(float(np.mean(difference**2)), 1e-9))
-            detail = f"{decibels:.1f} dB, {np.mean(np.abs(difference).max(axis=2) > 8):.1%} of pixels"
-            outcome = ("matches" if decibels >= 35 else "differs") + (", multipass" if shader.is_multipass else "")
-            tally(counts, shader, outcome, None if decibels >= 35 else detail)
 
 
 def time_in_opengl(context: gl.Context, shader: Shader, width: int, height: int) -> float:
@@ -213,7 +228,7 @@ def measure_speed(settings: argparse.Namespace, counts: Counter[str]) -> None:
         try:
             figures = json.loads(isomarch(settings, "bench", shader.path, *words).stdout)
             theirs = time_in_opengl(context, shader, width, height)
-        except (Failure, SystemExit) as failure:
+        except (NoResultError, SystemExit) as failure:
             tally(counts, shader, "not timed", str(failure))
             continue
         ratios.append(theirs / figures["ms"])
@@ -221,7 +236,7 @@ def measure_speed(settings: argparse.Namespace, counts: Counter[str]) -> None:
             counts,
             shader,
             "timed",
-            f"{figures['ms']:.2f} ms against {theirs:.2f}: {ratios[-1]:.2f}; compiled in {figures['compile_ms']:.0f} ms",
+            f"{figures['ms']:.2f} ms against {theirs:.2f}: {ratios[-1]:.2f}",
         )
     print(f"{context.name}: geometric mean {statistics.geometric_mean(ratios):.2f}, minimum {min(ratios):.2f}")
 
@@ -242,7 +257,7 @@ def measure_lifting(settings: argparse.Namespace, counts: Counter[str]) -> None:
                 "-o",
                 settings.pictures / f"{shader.path.stem}.png",
             ).stderr
-        except Failure as failure:
+        except NoResultError as failure:
             tally(counts, shader, failure.args[0], f"{failure.args[1]} | {candidates}")
             continue
         choice = re.search(r"distance function is (\S+);", messages)
@@ -262,7 +277,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="ID")
     parser.add_argument("--pictures", type=Path, help="a folder to keep them in")
     parser.add_argument("--isomarch", default=HERE.parent / "build/isomarch")
-    parser.add_argument("--angle", default="swiftshader", help="Chromium's back end, such as gl-egl")
+    parser.add_argument("--angle", nargs="+", default=["gl-egl", "swiftshader"], help="Chromium's back ends")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--size", default="640x360", help="of timed frames")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))

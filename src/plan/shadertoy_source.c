@@ -9,7 +9,7 @@ static const char OPENING[] = "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\
 
 // The names are ones that no macro of the author's will have taken.
 #define CALL(entry, parameters, point, function, arguments)                                                  \
-    "vec4 " entry "(" parameters ") { vec4 isomarch_color = vec4(0, 0, 0, 1);"                               \
+    "vec4 " entry "(" parameters ") { vec4 isomarch_color = vec4(0);"                                        \
     "vec2 isomarch_point = vec2(" point ");" function "(isomarch_color, isomarch_point" arguments ");"       \
     "return isomarch_color; }\n"
 #define CALL_WITH_RAY(function)                                                                              \

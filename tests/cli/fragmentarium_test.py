@@ -82,7 +82,8 @@ class FragmentariumTest(ProgramTest):
     def test_every_standard_include_compiles(self):
         names = "QuilezLib", "Ashima-Noise", "Classic-Noise", "Complex", "MathUtils", "MathUtils", "ColorPalette"
         code = "".join(f'#include "{name}.frag"\n' for name in ("Soft-Raytracer", *names))
-        code += "float Coloring(vec3 p) { return p.x; } float DE(vec3 p) { return sdToBox(p, vec3(1)) + cnoise(p) + cSqr(p.xy).x; }"
+        code += "float Coloring(vec3 p) { return p.x; }"
+        code += "float DE(vec3 p) { return sdToBox(p, vec3(1)) + cnoise(p) + cSqr(p.xy).x; }"
         self.assertAlmostEqual(self.evaluate(self.write(code, "all.frag"), [[3.0, 1, 0]])[0], 10, places=5)
 
     def test_mistakes_are_named(self):

@@ -155,7 +155,8 @@ class ShadertoyTest(ProgramTest):
 
     def test_main_image_may_be_a_macro(self):
         golfed = "#define mainImage(color, at) color += 0.2"
-        wrapped = "#define mainImage inner(out vec4 c, vec2 at); void mainImage(out vec4 c, vec2 at) { inner(c, at); c /= 5.0; } void inner\n"
+        wrapped = "#define mainImage inner(out vec4 c, vec2 at);"
+        wrapped += "void mainImage(out vec4 c, vec2 at) { inner(c, at); c /= 5.0; } void inner\n"
         for code in golfed, wrapped + main("\n#ifdef GL_ES\ncolor = vec4(HW_PERFORMANCE);\n#endif\n"):
             self.assert_near(self.draw(self.write(code), "1x1"), 51)
 
@@ -175,7 +176,9 @@ class ShadertoyTest(ProgramTest):
 
     def test_a_lifted_function_keeps_what_the_shader_set_up(self):
         march = """float radius;
-            vec2 odd_name(vec3 p, float lift) { return vec2(7, length(p) - radius - lift * texture(iChannel0, p.xy).x); }
+            vec2 odd_name(vec3 p, float lift) {
+                return vec2(7, length(p) - radius - lift * texture(iChannel0, p.xy).x);
+            }
             float fog(vec3 p) { return p.y; }""" + main("""
             for (int sample = 0; sample < 2; sample++) {
                 radius = iTime + float(sample);
