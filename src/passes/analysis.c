@@ -22,7 +22,8 @@ static Fact fact_of(const Simulation *simulation, IrValue value) {
     const IrInstruction *instruction = &simulation->function->instructions[value];
     if (instruction->op == IR_UNDEFINED) return (Fact){ANY, {0}};
     Fact fact = {KNOWN, {.u = instruction->immediate}};
-    if (instruction->op != IR_CONSTANT && !simulation->known(simulation->context, value, &fact.word))
+    if (instruction->op != IR_CONSTANT &&
+        !(simulation->known && simulation->known(simulation->context, value, &fact.word)))
         fact.certainty = UNKNOWN;
     return fact;
 }

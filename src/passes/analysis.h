@@ -10,7 +10,8 @@ typedef struct Trips {
     bool exact;
 } Trips;
 
-// Runs a loop on constants alone. `known` says which values from before the loop are constants, and which.
+// Runs a loop on constants alone. `known` says which values from before the loop are constants, and which. It
+// may be NULL.
 typedef bool KnownValue(const void *context, IrValue value, IrWord *word);
 Trips analysis_count_trips(const IrFunction *function, IrValue loop, int limit, KnownValue *known,
                            const void *context);

@@ -7,11 +7,6 @@
 
 enum { FREE_TRIPS = 4096 };
 
-static bool nothing_known(const void *context, IrValue value, IrWord *word) {
-    (void)context, (void)value, (void)word;
-    return false;
-}
-
 // Fills in the fuel a round for each loop from `begin` up to `end`, and returns the trips that nothing pays
 // for.
 static int price_loops(const IrFunction *function, IrValue begin, IrValue end, uint32_t *fuel) {
@@ -20,7 +15,7 @@ static int price_loops(const IrFunction *function, IrValue begin, IrValue end, u
         if (function->instructions[at].op != IR_LOOP) continue;
         IrValue loop_end = function->instructions[at].immediate;
         int round = 1 + price_loops(function, at + 1, loop_end, fuel);
-        Trips trips = analysis_count_trips(function, at, FREE_TRIPS / round, nothing_known, NULL);
+        Trips trips = analysis_count_trips(function, at, FREE_TRIPS / round, NULL, NULL);
         fuel[at] = trips.most ? 0 : (uint32_t)round;
         unpaid += trips.most * round;
         at = loop_end;

@@ -6,6 +6,8 @@
 
 // The cost of the code that one loop, with those inside it, may grow to.
 enum { UNROLL_BUDGET = 1500 };
+// How many budgets a nest of fixed loops may come to over all runs of the pass.
+enum { NEST_ALLOWANCE = 4 };
 
 static bool copied_constant(const void *context, IrValue value, IrWord *word) {
     const IrCopy *copy = context;
@@ -23,6 +25,21 @@ static bool only_repeats_a_call(const IrFunction *function, IrValue loop) {
     return calls;
 }
 
+// Of a loop's body, once later runs of this pass have laid out the loops inside it, each on a fresh budget.
+static int64_t eventual_cost(const IrFunction *function, IrValue loop) {
+    IrValue end = function->instructions[loop].immediate;
+    int64_t cost = ir_cost(function, loop, end + 1);
+    for (IrValue at = loop + 1; at < end; at++) {
+        if (function->instructions[at].op != IR_LOOP) continue;
+        IrValue inner_end = function->instructions[at].immediate;
+        int once = ir_cost(function, at, inner_end + 1);
+        Trips trips = analysis_count_trips(function, at, 1 + UNROLL_BUDGET / once, NULL, NULL);
+        cost += (trips.exact ? trips.most : 1) * eventual_cost(function, at) - once;
+        at = inner_end;
+    }
+    return cost;
+}
+
 static IrValue unroll(IrCopy *copy, IrValue at) {
     const IrInstruction *instruction = &copy->source->instructions[at];
     if (instruction->op != IR_LOOP || only_repeats_a_call(copy->source, at)) return 0;
@@ -30,7 +47,9 @@ static IrValue unroll(IrCopy *copy, IrValue at) {
     // A loop that tests first makes one last, empty trip.
     int limit = 1 + whole_budget / ir_cost(copy->source, at, instruction->immediate + 1);
     Trips trips = analysis_count_trips(copy->source, at, limit, copied_constant, copy);
-    if (!trips.exact) return 0;
+    if (!trips.exact ||
+        (trips.most - 1) * eventual_cost(copy->source, at) > NEST_ALLOWANCE * (int64_t)whole_budget)
+        return 0;
     *budget /= trips.most > 1 ? trips.most - 1 : 1;
     IrValue end = ir_copy_unrolled(copy, at, trips.most);
     *budget = whole_budget;

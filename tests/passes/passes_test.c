@@ -58,6 +58,13 @@ static void only_short_fixed_loops_unroll(void **state) {
         pass_unroll(of_body(state, "for (int i = 0; i < 4 && x < z; i++) x += y; return x;")), IR_LOOP));
 }
 
+static void unrolling_again_does_not_multiply_a_nest(void **state) {
+    const IrFunction *nest = of_body(state, "for (int i = 0; i < 15; i++) for (int j = 0; j < 15; j++)"
+                                            "for (int k = 0; k < 15; k++) x = sin(x); return x;");
+    for (int i = 0; i < 4; i++) nest = pass_unroll(nest);
+    assert_in_range(compile_count(nest, IR_SIN), 15, 15 * 15);
+}
+
 static void only_cheap_branches_flatten(void **state) {
     assert_false(ir_contains(pass_flatten(of_body(state, "if (x < y) x *= z; return x;")), IR_IF));
     assert_true(ir_contains(pass_flatten(of_body(state, "if (x < y) x = pow(x, z); return x;")), IR_IF));
@@ -127,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(passes_keep_the_results_of_random_kernels),
         ARENA_TEST(only_short_fixed_loops_unroll),
+        ARENA_TEST(unrolling_again_does_not_multiply_a_nest),
         ARENA_TEST(only_cheap_branches_flatten),
         ARENA_TEST(fuel_ends_an_endless_loop_and_names_it),
         ARENA_TEST(work_on_uniforms_is_hoisted),
