@@ -10,12 +10,16 @@
 static const char *const USUAL_NAMES[] = {"map", "scene",       "sceneSDF",  "sdScene",       "GetDist",
                                           "DE",  "distToScene", "sceneDist", "distanceField", "world"};
 
+// A function with one of these in its name is called in loops too, for something other than a distance.
+static const char *const OTHER_JOBS[] = {"normal", "color", "colour", "hash", "rand", "uv"};
+
 // What each piece of evidence is worth.
 enum { UNCALLED = 1, MARCHED = 2, DIFFERENCED = 3, USUAL_NAME = 4, NAMED_SDF = 100 };
 
 typedef struct Function {
     bool takes_point; // its first parameter is a vec3, and there is a float in its result
     bool is_tool;     // it looks like a marcher, a shadow or a normal, and not like a field
+    bool has_other_job;
     bool marched, differenced, called_by_field;
 } Function;
 
@@ -28,10 +32,15 @@ static bool is_vec3(const Spirv *spirv, SpirvId type) {
 static Function read_signature(const Spirv *spirv, SpirvId id) {
     SpirvWords type = spirv_definition(spirv, spirv_definition(spirv, id)[4]);
     Function function = {0};
-    if (spirv_length(type) == 3 || !is_vec3(spirv, type[3])) return (Function){.is_tool = true};
+    if (spirv_length(type) == 3 || !is_vec3(spirv, type[3]) ||
+        spirv_op(spirv_definition(spirv, type[2])) == SpvOpTypeMatrix)
+        return (Function){.is_tool = true};
     for (uint32_t i = 0; i < spirv_size(spirv, type[2]); i++)
         function.takes_point |= spirv_scalar_type(spirv, type[2], i) == IR_FLOAT;
     function.is_tool = !function.takes_point || (spirv_length(type) > 4 && is_vec3(spirv, type[4]));
+    for (size_t i = 0; i < COUNT_OF(OTHER_JOBS); i++)
+        function.has_other_job |= strcasestr(spirv->entries[id].name, OTHER_JOBS[i]) &&
+                                  spirv_size(spirv, type[2]) <= 3 && spirv_size(spirv, type[2]) > 1;
     return function;
 }
 
@@ -63,7 +72,7 @@ static int score(const Function *function, const char *name, const char *wanted)
     int total = !strcmp(name, "sdf") ? NAMED_SDF : 0;
     for (size_t i = 0; i < COUNT_OF(USUAL_NAMES); i++)
         total += strcasecmp(name, USUAL_NAMES[i]) ? 0 : USUAL_NAME;
-    total += MARCHED * function->marched + DIFFERENCED * function->differenced;
+    total += MARCHED * (function->marched && !function->has_other_job) + DIFFERENCED * function->differenced;
     return function->is_tool ? total + (wanted != NULL) : total + 1 + UNCALLED * !function->called_by_field;
 }
 
@@ -114,4 +123,31 @@ FrontFunction front_find_distance(const FrontProgram *program, const char *name,
         error_at(error, site.file, 0,
                  "no distance function: write one such as 'float sdf(vec3 p) { return length(p) - 1.0; }'");
     return 0;
+}
+
+// Whether the instruction picks one scalar, at `output`, out of a call's result or the variable that holds
+// it.
+static bool reads_output(const Spirv *spirv, SpirvWords at, SpirvId type, uint32_t output) {
+    IrWord index = {.u = at[4]};
+    if (spirv_op(at) == SpvOpAccessChain) {
+        if (spirv_op(spirv_definition(spirv, at[4])) != SpvOpConstant) return false;
+        spirv_constant(spirv, at[4], &index);
+    }
+    uint32_t offset = 0;
+    return spirv_size(spirv, spirv_member(spirv, type, index.u, &offset)) == 1 && offset == output;
+}
+
+int front_count_reads(const FrontProgram *program, FrontFunction function, uint32_t output) {
+    const Spirv *spirv = &program->spirv;
+    SpirvId result = 0, holder = 0;
+    int reads = 0;
+    for (SpirvWords at = spirv->functions; at < spirv->end; at = spirv_next(at)) {
+        SpvOp op = spirv_op(at);
+        if (op == SpvOpFunctionCall && at[3] == function) result = at[2];
+        if (op == SpvOpStore && at[2] == result) holder = at[1];
+        if (spirv_length(at) == 5 &&
+            ((op == SpvOpCompositeExtract && at[3] == result) || (op == SpvOpAccessChain && at[3] == holder)))
+            reads += reads_output(spirv, at, spirv->entries[function].type, output);
+    }
+    return reads;
 }

@@ -76,6 +76,8 @@ FrontFunction front_find_distance(const FrontProgram *program, const char *name,
 // How much evidence there is for that choice; 0 if there is none to make.
 enum { FRONT_MARCHED_EVIDENCE = 3 }; // the least for a function with more than its signature to show
 int front_rate_distance(const FrontProgram *program, const char *name);
+// How often the program's text reads one scalar of the function's result on its own.
+int front_count_reads(const FrontProgram *program, FrontFunction function, uint32_t output);
 // Its name, and where it is defined.
 IrSite front_describe(const FrontProgram *program, FrontFunction function);
 // How GLSL names one scalar of its result: "", ".y", ".gap".

@@ -1,5 +1,5 @@
 // People return a distance beside a material or a colour, in any order. It is the part that behaves like one:
-// it changes by about as much as the point moves.
+// it changes by about as much as the point moves, and the scene's own marcher and normal read it.
 
 #include "plan/field.h"
 
@@ -39,7 +39,8 @@ static float resemblance_to_distance(const IrFunction *function, const IrWord *u
     return total / POINTS;
 }
 
-static uint32_t choose_output(const IrFunction *whole, const IrWord *uniforms) {
+static uint32_t choose_output(const FrontProgram *scene, FrontFunction function, const IrFunction *whole,
+                              const IrWord *uniforms) {
     enum { MOST_TRIED = 32 };
     // The distance usually comes first, so a later part has to be clearly better.
     const float margin = 1.1F;
@@ -49,7 +50,8 @@ static uint32_t choose_output(const IrFunction *whole, const IrWord *uniforms) {
          whole->output_count > 1 && i < whole->output_count && (i < MOST_TRIED || best_resemblance < 0);
          i++) {
         if (whole->instructions[whole->outputs[i]].type != IR_FLOAT) continue;
-        float resemblance = resemblance_to_distance(adapt(whole, i), uniforms);
+        float resemblance = resemblance_to_distance(adapt(whole, i), uniforms) *
+                            (float)(1 + 10 * front_count_reads(scene, function, i));
         if (resemblance <= margin * best_resemblance) continue;
         best = i;
         best_resemblance = resemblance;
@@ -62,7 +64,7 @@ bool field_extract(const FrontProgram *scene, const char *entry, const FrontLink
     FrontFunction found = front_find_distance(scene, entry, error);
     const IrFunction *whole = found ? front_lower(scene, found, links, error) : NULL;
     if (!whole) return false;
-    uint32_t output = choose_output(whole, uniforms);
+    uint32_t output = choose_output(scene, found, whole, uniforms);
     *field = (Field){plan_simplify(adapt(whole, output)), .site = front_describe(scene, found)};
     field->site.function = arena_format(links->module->arena, "%s%s", field->site.function,
                                         front_output_name(scene, found, output));

@@ -194,6 +194,14 @@ class ShadertoyTest(ProgramTest):
         )
         self.assertAlmostEqual(depth[100, 100].item(), 1.9, delta=0.01)
 
+    def test_the_distance_is_the_part_that_the_marcher_reads(self):
+        code = """struct Hit { vec3 local; float gap; };
+            Hit world(vec3 p) { return Hit(p, 0.25 * (length(p) - 1.0)); }"""
+        march = "for (int i = 0; i < 99; i++) { Hit hit = world(color.xyz); color.x += hit.gap; }"
+        self.assertAlmostEqual(self.evaluate(self.write(code + main(march)), [[0, 5.0, 0]])[0], 1)
+        bounce = "vec3 getNormal(vec3 p) { return p; }" + main("while (color.x < 1.0) color.xyz += getNormal(at.xyy);")
+        self.assert_refused(1, "no function of a vec3", "check", self.write(bounce), "--lift")
+
     def test_bad_files_are_refused_by_name(self):
         def refused(message, scene, *words):
             self.assert_refused(1, message, "render", scene, "-o", "out.png", "--device", self.device, *words)
@@ -239,5 +247,5 @@ class ShadertoyGpuTest(ShadertoyTest):
     test_a_video_has_the_frames_that_stills_do = test_missing_media_gets_a_stand_in_and_a_note = None
     test_a_cube_pass_gives_back_its_directions = test_main_image_may_be_a_macro = None
     test_a_function_that_stays_a_call_keeps_its_effects = test_a_lifted_function_keeps_what_the_shader_set_up = None
-    test_minified_macros_and_stray_semicolons = None
+    test_minified_macros_and_stray_semicolons = test_the_distance_is_the_part_that_the_marcher_reads = None
     test_bad_files_are_refused_by_name = test_a_shader_reads_nothing_outside_its_folder = None
