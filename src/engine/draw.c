@@ -220,6 +220,8 @@ static bool draw_sample(IsomarchScene *scene, Job *first, const IsomarchFrame *f
         views[eye] = stereo_view(&instant, eye);
         plan_move_on_lens(&views[eye], &instant.camera, sample);
         plan_set_frame(&scene->planner, &own, &views[eye]);
+        plan_run_preludes(&scene->planner.lowering,
+                          scene->planner.uniforms.items); // the look reads the frame
         stereo_set_eye(&scene->planner, &own, &views[eye],
                        eye && can_borrow(frame) && !is_noisy ? views : NULL);
         if (!job_run(job, PLAN_SAMPLE, spent, error)) return false;
