@@ -15,11 +15,17 @@ typedef struct Program {
     Arena *scratch;
     Text functions;
     EmittedKernel result;
+    EmitAccess access;
     bool used[IR_OP_COUNT];
     bool *printed;           // for each callee
     uint32_t *table_offsets; // for each table: where it starts among the words, plus one
     ARRAY(IrWord) words;
 } Program;
+
+typedef struct Fetch {
+    IrValue load; // the first to need the texel
+    int depth;
+} Fetch;
 
 typedef struct Printer {
     Program *program;
@@ -29,6 +35,7 @@ typedef struct Printer {
     int depth;
     const char **names;      // for each value; NULL for a leaf that is not declared in this scope
     ARRAY(IrValue) declared; // the leaves that are, with a 0 where each open scope begins
+    ARRAY(Fetch) fetches;    // that are in scope
 } Printer;
 
 #define PRINT_LINE(printer, ...)                                                                             \
@@ -52,6 +59,9 @@ static void close_scope(Printer *printer) {
     printer->depth--;
     for (IrValue leaf; (leaf = printer->declared.items[--printer->declared.count]);)
         printer->names[leaf] = NULL;
+    while (printer->fetches.count &&
+           printer->fetches.items[printer->fetches.count - 1].depth > printer->depth)
+        printer->fetches.count--;
 }
 
 static void declare(Printer *printer, IrValue at, const char *expression) {
@@ -217,10 +227,33 @@ static const char *table_expression(Printer *printer, IrValue at) {
     return emit_from_bits(printer->scratch, instruction->type, bits);
 }
 
+static bool share_texel(const IrInstruction *a, const IrInstruction *b) {
+    return a->operands[0] == b->operands[0] && a->operands[1] == b->operands[1] &&
+           a->immediate - a->immediate % IR_MAX_CHANNELS % 4 ==
+               b->immediate - b->immediate % IR_MAX_CHANNELS % 4;
+}
+
+// The load that names this one's texel. Only recent ones are searched, so that the time stays linear.
+static IrValue fetch_texel(Printer *printer, IrValue at, const char *x, const char *y) {
+    enum { MOST_SEARCHED = 64 };
+    const IrInstruction *load = instruction_at(printer, at);
+    for (size_t back = 1; back <= printer->fetches.count && back <= MOST_SEARCHED; back++) {
+        IrValue earlier = printer->fetches.items[printer->fetches.count - back].load;
+        if (share_texel(instruction_at(printer, earlier), load)) return earlier;
+    }
+    PRINT_LINE(printer, "vec4 texel%u = fetch_%u(%s, %s, %u);", at, load->immediate / IR_MAX_CHANNELS, x, y,
+               load->immediate % IR_MAX_CHANNELS / 4);
+    ARRAY_PUSH(printer->scratch, &printer->fetches, (Fetch){at, printer->depth});
+    return at;
+}
+
 static const char *load_expression(Printer *printer, IrValue at) {
     uint32_t source = instruction_at(printer, at)->immediate;
     const char *x = operand(printer, at, 0), *y = operand(printer, at, 1);
     printer->program->result.loads[source / IR_MAX_CHANNELS] = true;
+    if (printer->program->access == EMIT_FETCHES)
+        return arena_format(printer->scratch, "texel%u.%c", fetch_texel(printer, at, x, y),
+                            "xyzw"[source % IR_MAX_CHANNELS % 4]);
     return arena_format(printer->scratch, "load_%u(%s, %s, %u)", source / IR_MAX_CHANNELS, x, y,
                         source % IR_MAX_CHANNELS);
 }
@@ -349,25 +382,41 @@ static void print_entry(Program *program, const IrFunction *kernel) {
     print_end(&printer);
 }
 
-EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel) {
+static Program begin_program(Arena *scratch, const IrModule *module, EmitAccess access) {
+    return (Program){.scratch = scratch,
+                     .functions = {.arena = scratch},
+                     .access = access,
+                     .printed = ARENA_NEW(scratch, bool, module->callees.count),
+                     .table_offsets = ARENA_NEW(scratch, uint32_t, module->tables.count)};
+}
+
+// Frees the scratch arena.
+static EmittedKernel finish_program(Arena *arena, const Program *program) {
+    Text text = {.arena = arena};
+    emit_support(&text, program->used);
+    text_append(&text, program->functions.chars, program->functions.length);
+    EmittedKernel result = program->result;
+    result.text = text.chars;
+    result.tables = (IrTable){arena_copy(arena, program->words.items, program->words.count * sizeof(IrWord)),
+                              (uint32_t)program->words.count};
+    result.burns = program->used[IR_BURN];
+    result.uses_quads = program->used[IR_DDX] || program->used[IR_DDY];
+    arena_free(program->scratch);
+    return result;
+}
+
+EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel, EmitAccess access) {
     assert(kernel->parameter_count == 2 && kernel->output_count <= IR_MAX_CHANNELS);
     Arena scratch = {0};
-    Program program = {.scratch = &scratch,
-                       .functions = {.arena = &scratch},
-                       .printed = ARENA_NEW(&scratch, bool, kernel->module->callees.count),
-                       .table_offsets = ARENA_NEW(&scratch, uint32_t, kernel->module->tables.count)};
+    Program program = begin_program(&scratch, kernel->module, access);
     print_function(&program, kernel, "kernel_body");
     print_entry(&program, kernel);
+    return finish_program(arena, &program);
+}
 
-    Text text = {.arena = arena};
-    emit_support(&text, program.used);
-    text_append(&text, program.functions.chars, program.functions.length);
-    EmittedKernel result = program.result;
-    result.text = text.chars;
-    result.tables = (IrTable){arena_copy(arena, program.words.items, program.words.count * sizeof(IrWord)),
-                              (uint32_t)program.words.count};
-    result.burns = program.used[IR_BURN];
-    result.uses_quads = program.used[IR_DDX] || program.used[IR_DDY];
-    arena_free(&scratch);
-    return result;
+EmittedKernel emit_functions(Arena *arena, const EmitEntry *entries, size_t count, EmitAccess access) {
+    Arena scratch = {0};
+    Program program = begin_program(&scratch, entries->function->module, access);
+    for (size_t i = 0; i < count; i++) print_function(&program, entries[i].function, entries[i].name);
+    return finish_program(arena, &program);
 }

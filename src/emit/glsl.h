@@ -10,6 +10,7 @@
 //     uint read_uniform(int slot)        the slot is a literal
 //     uint read_table(int index)         a word of EmittedKernel.tables; the index is in range
 //     float load_N(int x, int y, int channel)     from image N; it clamps x and y
+//     vec4 fetch_N(int x, int y, int vector)      four channels of it, in place of that, with EMIT_FETCHES
 //     float ddx(float a), ddy(float a)   dFdx and dFdy, towards greater x and y
 //     int starting_fuel()                IR_FUEL, or 0 after a fault
 //     void note_fuel(int fuel, int site) hears what each burn leaves; below zero is a fault
@@ -31,5 +32,16 @@ typedef struct EmittedKernel {
 // The N of run_kernel.
 static inline uint32_t emit_vector_count(uint32_t channels) { return (channels + 3) / 4; }
 
+// How a target reads images. Not every driver merges four reads of one texel.
+typedef enum EmitAccess { EMIT_LOADS, EMIT_FETCHES } EmitAccess;
+
 // The result lives in the arena.
-EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel);
+EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel, EmitAccess access);
+
+typedef struct EmitEntry {
+    const IrFunction *function;
+    const char *name;
+} EmitEntry;
+
+// Functions of one module, with no run_kernel. Each takes its parameters, and then its outputs as `out`.
+EmittedKernel emit_functions(Arena *arena, const EmitEntry *entries, size_t count, EmitAccess access);

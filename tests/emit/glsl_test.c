@@ -45,7 +45,7 @@ static int open_module(void **state) {
 static void assert_valid(Rig *rig, const IrFunction *kernel) {
     static const char *const versions[] = {"300 es", "450"};
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        const char *text = emit_kernel(&rig->arena, kernel).text;
+        const char *text = emit_kernel(&rig->arena, kernel, EMIT_LOADS).text;
         glslang_input_t input = {
             .language = GLSLANG_SOURCE_GLSL,
             .stage = GLSLANG_STAGE_FRAGMENT,
@@ -110,7 +110,7 @@ static void a_kernel_comes_with_just_what_it_uses(void **state) {
     IrBuilder builder = rig_begin_kernel(rig->module, &x, &y);
     IrValue outputs[] = {ir_table(&builder, IR_INT, table, x), ir_table(&builder, IR_INT, table, y),
                          ir_load(&builder, ir_load_source(5, 1), x, y), ir_uniform(&builder, IR_FLOAT, 41)};
-    EmittedKernel kernel = emit_kernel(&rig->arena, ir_finish(&builder, "kernel", outputs, 4));
+    EmittedKernel kernel = emit_kernel(&rig->arena, ir_finish(&builder, "kernel", outputs, 4), EMIT_LOADS);
     assert_int_equal(kernel.tables.count, 3);
     assert_int_equal(kernel.tables.words[2].i, 9);
     assert_int_equal(kernel.uniform_count, 42);
@@ -128,7 +128,7 @@ static void a_burn_in_a_callee_counts(void **state) {
     builder = rig_begin_kernel(rig->module, &x, &y);
     ir_call(&builder, callee, NULL, &burnt);
     const IrFunction *kernel = ir_finish(&builder, "kernel", &burnt, 1);
-    assert_true(emit_kernel(&rig->arena, kernel).burns);
+    assert_true(emit_kernel(&rig->arena, kernel, EMIT_LOADS).burns);
     assert_valid(rig, kernel);
 }
 

@@ -83,7 +83,7 @@ static DeviceKernel *create_kernel(VulkanDevice *device, const IrFunction *funct
     const VulkanAdapter *adapter = &device->context.adapter;
     bool discrete = adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     Arena arena = {0};
-    EmittedKernel emitted = emit_kernel(&arena, function);
+    EmittedKernel emitted = emit_kernel(&arena, function, EMIT_LOADS);
     *kernel = (VulkanKernel){.uniform_count = emitted.uniform_count,
                              .channels = function->output_count,
                              .pace = {.least_tiles = discrete ? DISCRETE_TILES : OTHER_TILES}};
