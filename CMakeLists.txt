@@ -49,6 +49,26 @@ function(isomarch_generated target)
     add_dependencies(generated ${name})
 endfunction()
 
+# Compiles text files into a source of the calling folder. It includes "embedded.inc", which gives it a table
+# EMBEDDED of names and texts. After `source` come pairs: a folder, and a list of files that are named from it.
+function(isomarch_embed target source)
+    set(count 0)
+    math(EXPR last "${ARGC} - 2")
+    foreach(index RANGE 2 ${last} 2)
+        math(EXPR next "${index} + 1")
+        foreach(name ${ARGV${next}})
+            set(path ${ARGV${index}}/${name})
+            set(symbol ${target}_file_${count})
+            math(EXPR count "${count} + 1")
+            string(APPEND texts "EMBED(${symbol}, \"${path}\");\n")
+            string(APPEND rows "    {\"${name}\", ${symbol}},\n")
+            set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${path})
+        endforeach()
+    endforeach()
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.inc.in embedded.inc @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # The program and the tests link the archive. Users get the shared library, which exports only the API.
 add_library(isomarch_shared SHARED)
 set_target_properties(isomarch_shared PROPERTIES OUTPUT_NAME isomarch EXPORT_NAME isomarch

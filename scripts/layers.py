@@ -17,7 +17,7 @@ LAYERS = [
     ["src/ir"],
     ["src/front", "src/passes", "src/emit", "src/jit", "src/io"],
     ["src/plan"],
-    ["src/device"],
+    ["src/device", "src/export"],
     ["src/device/cpu", "src/device/vulkan"],
     ["src/mesh"],
     ["src/engine"],
@@ -45,11 +45,13 @@ OWNERS = {
     "png.h": "src/io",
     "jpeglib.h": "src/io",
     "jerror.h": "src/io",
+    "zlib.h": "src/export",
+    "microhttpd.h": "app/serve",
 }
 # The library reads JSON, and the program writes it.
-ALSO_ALLOWED = {("jansson.h", "app/cli")}
+ALSO_ALLOWED = {("jansson.h", "app/cli"), ("jansson.h", "app/serve"), ("jansson.h", "src/export")}
 SYSTEM_HEADER = re.compile(
-    r"(assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|ftw|inttypes|libgen|limits|locale|math|poll|pthread|sched"
+    r"(arpa/inet|assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|ftw|inttypes|libgen|limits|locale|math|poll|pthread|sched"
     r"|setjmp|signal|spawn|std[a-z]+|strings?|threads|time|unistd|sys/[a-z]+)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

@@ -109,7 +109,8 @@ static Status parse_words(Parser *parser) {
 static Status check_complete(const Parser *parser) {
     const Command *command = parser->command;
     const char *missing = command->operands[parser->operand_count];
-    if (missing) return status_report(STATUS_BAD_USAGE, "%s needs %s", command->name, missing);
+    if (missing && *missing != '[')
+        return status_report(STATUS_BAD_USAGE, "%s needs %s", command->name, missing);
     if (command->output && !parser->arguments->output)
         return status_report(STATUS_BAD_USAGE, "%s needs -o %s", command->name, command->output);
     return STATUS_DONE;

@@ -8,7 +8,7 @@
 typedef struct Command {
     const char *name;
     const char *summary;                    // one line
-    const char *operands[MAX_OPERANDS + 1]; // their names in the help; all are required
+    const char *operands[MAX_OPERANDS + 1]; // their names in the help; a last one in [] is optional
     const char *output;                     // what -o names in the help, if the command requires it
     unsigned groups;                        // the OptionGroup bits of the options that it uses
     bool plays_shaders; // it draws a Shadertoy shader as it is; other commands lift out its distance function
@@ -19,6 +19,7 @@ typedef struct Command {
 
 extern const Command command_render, command_video, command_view, command_check, command_eval, command_mesh,
     command_sample, command_bench, command_devices;
+extern const Command command_export, command_serve;
 
 // Ends with NULL.
 extern const Command *const commands[];

@@ -134,6 +134,8 @@ const Option options[] = {
      "of the near points (1% of the longest side)"},
     {OPTIONS_SAMPLE, NULL, "--seed", "N", &count, FIELD(seed),
      "picks other points (0)"},
+    {OPTIONS_SERVE, NULL, "--port", "N", INTEGER(65535), FIELD(port),
+     "the port on 127.0.0.1 (any that is free)"},
     {OPTIONS_GENERAL, "-h", "--help", NULL, NULL, FIELD(help),
      "show this help"},
 

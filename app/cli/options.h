@@ -15,7 +15,7 @@ typedef struct Arguments {
     const char *operands[MAX_OPERANDS]; // the scene comes first
     const char *output;
     bool help, dump_ir, gradient;
-    int frames;
+    int frames, port;
 
     double duration;
     Ratio rate, shard;
@@ -73,6 +73,7 @@ typedef enum OptionGroup {
     OPTIONS_STEREO = 1 << 12,
     OPTIONS_VIDEO = 1 << 16,
     OPTIONS_FARM = 1 << 17,
+    OPTIONS_SERVE = 1 << 20,
     OPTIONS_GRID = 1 << 24,
     OPTIONS_MESH = 1 << 25,
     OPTIONS_SAMPLE = 1 << 26,

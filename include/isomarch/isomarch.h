@@ -1,5 +1,5 @@
 // isomarch: compiles a signed distance function written in GLSL, and draws or evaluates it. mesh.h makes
-// meshes, and sequence.h video.
+// meshes, sequence.h video, and export.h web pages.
 //
 //     IsomarchError error;
 //     IsomarchSceneOptions options = {.path = "scene.glsl"};

@@ -52,6 +52,7 @@ bool stereo_read(IsomarchScene *scene, bool bytes, void *pixels, IsomarchError *
 
 // shader.c: for a scene with a player. Frames are complete and valid.
 bool shader_create(IsomarchScene *scene, const IsomarchSceneOptions *loaded, IsomarchError *error);
+bool shader_accepts(const IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
 bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
 bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
                  IsomarchError *error);

@@ -25,7 +25,7 @@ bool shader_refuse(const IsomarchScene *scene, const char *wanted, IsomarchError
                     wanted);
 }
 
-bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
+bool shader_accepts(const IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
     if (frame->pass != ISOMARCH_PASS_COLOR) return shader_refuse(scene, "pass but its colour", error);
     if (frame->transparent || frame->shading)
         return shader_refuse(scene, "transparency or shading but its own", error);
@@ -34,7 +34,11 @@ bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchEr
         return shader_refuse(scene, "stereo without mainVR", error);
     if (frame->stereo.layout && frame->camera.projection != ISOMARCH_PROJECTION_PERSPECTIVE)
         return shader_refuse(scene, "projection but perspective", error);
-    return player_compile(scene->player, error);
+    return true;
+}
+
+bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
+    return shader_accepts(scene, frame, error) && player_compile(scene->player, error);
 }
 
 static IsomarchFrame frame_of_eye(const IsomarchFrame *frame, int eye) {
