@@ -21,6 +21,7 @@ LAYERS = [
     ["src/device/cpu", "src/device/vulkan"],
     ["src/mesh"],
     ["src/engine"],
+    ["src/profile"],
     ["app/live"],
     ["app/view", "app/xr", "app/serve"],
     ["app/cli"],

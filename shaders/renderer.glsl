@@ -8,6 +8,7 @@
 #include "renderer/camera.glsl"
 #include "renderer/march.glsl"
 #include "renderer/visibility.glsl"
+#include "renderer/slice.glsl"
 #include "renderer/light.glsl"
 #include "renderer/trace.glsl"
 #include "renderer/lattice.glsl"
@@ -46,6 +47,8 @@ vec3 kernel_normal(ivec2 pixel) { return find_sight(pixel, camera_ray(pixel)).no
 
 float kernel_steps(ivec2 pixel) { return float(march(camera_ray(pixel)).steps); }
 
+vec3 kernel_slice(ivec2 pixel) { return slice_color(camera_ray(pixel)); }
+
 float kernel_distance(ivec2 pixel) { return scene_distance(load_points(pixel).xyz); }
 
 vec4 kernel_gradient(ivec2 pixel) { return scene_gradient(load_points(pixel).xyz); }
@@ -53,6 +56,17 @@ vec4 kernel_gradient(ivec2 pixel) { return scene_gradient(load_points(pixel).xyz
 vec3 kernel_material(ivec2 pixel) {
     vec3 point = load_points(pixel).xyz, slope = scene_gradient(point).yzw;
     return clamp(scene_material(point, slope / max(length(slope), 1e-30)).color, 0.0, 1.0);
+}
+
+// For the host, which follows one ray: where it starts and goes, and then its hit and the normal there.
+mat2x3 probe_ray(ivec2 pixel) { return mat2x3(camera_ray(pixel).origin, camera_ray(pixel).direction); }
+
+Sight probe_march(vec3 origin, vec3 direction) {
+    Ray ray = camera_ray(ivec2(0));
+    ray.origin = origin;
+    ray.direction = direction;
+    Hit hit = march(ray);
+    return Sight(hit, surface_normal(ray, hit), vec4(0));
 }
 
 void main() {}

@@ -1,6 +1,7 @@
 // isomarch check: compiles a scene and reports on it, with no picture.
 
 #include "cli/command.h"
+#include "cli/profile_output.h"
 #include "cli/stage.h"
 
 #include <stdio.h>
@@ -41,7 +42,12 @@ static Status check(const Stage *stage) {
     Status status = stage_find_frame(stage, &frame);
     if (status != STATUS_DONE) return status;
     IsomarchError error;
-    return isomarch_scene_prepare(stage->scene, &frame, &error) ? STATUS_DONE : status_from_error(&error);
+    IsomarchFlaws flaws;
+    if (!isomarch_scene_prepare(stage->scene, &frame, &error) ||
+        !isomarch_scene_find_flaws(stage->scene, &frame, &flaws, &error))
+        return status_from_error(&error);
+    profile_print_flaws(&flaws, stderr);
+    return STATUS_DONE;
 }
 
 static Status run(const Arguments *arguments) { return stage_run(arguments, check); }
@@ -53,7 +59,8 @@ const Command command_check = {
     .groups = OPTIONS_CHECK | OPTIONS_SHARED,
     .plays_shaders = true,
     .description = "Compiles the scene as render would, names its distance function and parameters,\n"
-                   "and probes the field for endless loops and for being NaN everywhere.",
+                   "and probes the field for endless loops. Warns of each line that makes the field\n"
+                   "overestimate, jump or be NaN.",
     .examples = "isomarch check scene.glsl\n"
                 "isomarch check scene.glsl -D DETAIL=2 --dump-ir",
     .run = run,

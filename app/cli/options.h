@@ -17,6 +17,12 @@ typedef struct Arguments {
     bool help, dump_ir, gradient;
     int frames, port;
 
+    bool json;
+    double budget; // in milliseconds
+    Plane plane;
+    float span;
+    RayChoice ray;
+
     double duration;
     Ratio rate, shard;
     const char *keyframes;
@@ -71,6 +77,8 @@ typedef enum OptionGroup {
     OPTIONS_PICTURE = 1 << 7,
     OPTIONS_DEVICE = 1 << 8,
     OPTIONS_STEREO = 1 << 12,
+    OPTIONS_PROFILE = 1 << 20,
+    OPTIONS_SLICE = 1 << 21,
     OPTIONS_VIDEO = 1 << 16,
     OPTIONS_FARM = 1 << 17,
     OPTIONS_SERVE = 1 << 20,

@@ -142,6 +142,54 @@ bool value_parse_point(const ValueType *type, const char *text, void *field) {
     return true;
 }
 
+bool value_parse_plane(const ValueType *type, const char *text, void *field) {
+    Plane *plane = field;
+    *plane = (Plane){.given = true};
+    if (*text >= 'x' && *text <= 'z') {
+        double offset = 0;
+        plane->normal[*text++ - 'x'] = 1;
+        plane->has_offset = scan_word(&text, "=");
+        bool valid = (!plane->has_offset || scan_decimal(&text, &offset)) && !*text;
+        plane->offset = (float)offset;
+        return valid;
+    }
+    Point normal;
+    if (!value_parse_point(type, text, &normal)) return false;
+    const float *xyz = normal.coordinates;
+    double length = hypot(xyz[0], hypot(xyz[1], xyz[2]));
+    for (int i = 0; length > 0 && i < 3; i++) plane->normal[i] = (float)(xyz[i] / length);
+    return length > 0;
+}
+
+// Two numbers, or three.
+static bool scan_place(const char **text, float *xyz) {
+    int count = 0;
+    for (double number; count < 3 && (!count || scan_word(text, ",")); xyz[count++] = (float)number)
+        if (!scan_decimal(text, &number)) return false;
+    return count > 1;
+}
+
+bool value_parse_ray(const ValueType *type, const char *text, void *field) {
+    RayChoice *ray = field;
+    *ray = (RayChoice){.given = true, .is_pixel = !strchr(text, ':')};
+    if (ray->is_pixel)
+        return scan_integer(type, &text, &ray->x) && scan_word(&text, ",") &&
+               scan_integer(type, &text, &ray->y) && !*text;
+    return scan_place(&text, ray->from) && scan_word(&text, ":") && scan_place(&text, ray->towards) &&
+           !*text &&
+           (ray->from[0] != ray->towards[0] || ray->from[1] != ray->towards[1] ||
+            ray->from[2] != ray->towards[2]);
+}
+
+bool value_parse_budget(const ValueType *type, const char *text, void *field) {
+    (void)type;
+    double number, *milliseconds = field;
+    if (!scan_decimal(&text, &number) || !(number > 0)) return false;
+    bool is_rate = !strcmp(text, "fps") || !strcmp(text, "Hz");
+    *milliseconds = is_rate ? 1000 / number : !strcmp(text, "s") ? 1000 * number : number;
+    return isfinite(*milliseconds) && (is_rate || !*text || !strcmp(text, "s") || !strcmp(text, "ms"));
+}
+
 bool value_parse_setting(const ValueType *type, const char *text, void *field) {
     (void)type;
     SettingList *list = field;

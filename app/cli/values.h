@@ -34,6 +34,19 @@ typedef struct Ratio {
     int numerator, denominator;
 } Ratio;
 
+typedef struct Plane {
+    bool given, has_offset;
+    float normal[3]; // of unit length
+    float offset;    // from the origin, along that
+} Plane;
+
+// The ray of a pixel, or one from a point towards another.
+typedef struct RayChoice {
+    bool given, is_pixel;
+    int x, y;
+    float from[3], towards[3];
+} RayChoice;
+
 // NAME=VALUE, for a parameter of the scene.
 typedef struct Setting {
     char name[1025]; // GLSL's longest identifier, and a zero
@@ -65,6 +78,9 @@ bool value_parse_choice(const ValueType *type, const char *text, void *field);  
 bool value_parse_size(const ValueType *type, const char *text, void *field);       // Size
 bool value_parse_point(const ValueType *type, const char *text, void *field);      // Point
 bool value_parse_box(const ValueType *type, const char *text, void *field);        // IsomarchBox
+bool value_parse_plane(const ValueType *type, const char *text, void *field);      // Plane
+bool value_parse_ray(const ValueType *type, const char *text, void *field);        // RayChoice
+bool value_parse_budget(const ValueType *type, const char *text, void *field);     // double, in milliseconds
 bool value_parse_setting(const ValueType *type, const char *text, void *field);    // SettingList
 bool value_parse_texts(const ValueType *type, const char *text, void *field);      // TextList
 bool value_parse_definition(const ValueType *type, const char *text, void *field); // TextList

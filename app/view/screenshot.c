@@ -129,7 +129,8 @@ static void write_picture(FILE *line, const IsomarchFrame *frame) {
     static const char *const pass_names[] = {[ISOMARCH_PASS_COLOR] = NULL,
                                              [ISOMARCH_PASS_DEPTH] = "depth",
                                              [ISOMARCH_PASS_NORMAL] = "normal",
-                                             [ISOMARCH_PASS_STEPS] = "steps"};
+                                             [ISOMARCH_PASS_STEPS] = "steps",
+                                             [ISOMARCH_PASS_SLICE] = "slice"};
     if (frame->time != 0) write_floats(line, "--time", &frame->time, 1);
     write_text(line, "--pass", pass_names[frame->pass]);
     if (frame->pass == ISOMARCH_PASS_COLOR) fprintf(line, " --samples %d", frame->samples);

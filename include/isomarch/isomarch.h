@@ -109,6 +109,7 @@ typedef struct IsomarchSceneInfo {
     const char *file;  // where it is defined
     int line;
     int operations;     // scalar operations in it, with calls inlined
+    bool is_flat;       // it takes a vec2: z is ignored, and its picture is the slice pass
     bool uses_time;     // its shape or its look does
     bool has_camera;    // it has a camera function
     bool moves_camera;  // its camera function uses time
@@ -185,6 +186,8 @@ typedef enum IsomarchPass {
     ISOMARCH_PASS_DEPTH,  // 1: the distance along the pixel's centre ray, infinity on a miss
     ISOMARCH_PASS_NORMAL, // 3: a unit vector in world space, zero on a miss
     ISOMARCH_PASS_STEPS,  // 1: steps of the plain loop along the pixel's centre ray
+    ISOMARCH_PASS_SLICE,  // 3: the field, in bands of colour, on the plane that faces the eye through its
+                          // target
 } IsomarchPass;
 
 // In pixels from the top left.

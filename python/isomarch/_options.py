@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 Path = str | PathLike[str]
 Vector = Sequence[float]
-Pass = Literal["color", "depth", "normal", "steps"]
+Pass = Literal["color", "depth", "normal", "steps", "slice"]
 
 
 class SceneOptions(TypedDict, total=False):

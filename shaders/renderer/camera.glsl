@@ -4,6 +4,7 @@ uniform mat4 camera_to_world;
 // A point on the image, in pixels, to camera space: a scale in xy, an offset in zw. The result is where the ray
 // crosses z = -1; in an orthographic view, where it starts; in a panorama, its longitude and latitude.
 uniform vec4 image_to_camera;
+uniform float target_distance;
 uniform ivec2 region_origin;
 uniform int sample_index;
 uniform vec2 sample_position; // within a pixel

@@ -41,8 +41,15 @@ int kernel_show_color(ivec2 pixel) {
     return pack_bytes(encode_srgb(tone_map(color.rgb / max(alpha, 1e-6))), alpha);
 }
 
-// White at the eye, and black at the far limit.
-int kernel_show_depth(ivec2 pixel) { return pack_bytes(vec3(1.0 - sqrt(load_result(pixel).x / far))); }
+int kernel_show_slice(ivec2 pixel) { return pack_bytes(encode_srgb(load_result(pixel).rgb)); }
+
+// Lighter for nearer, and black on a miss. Most of the range goes to depths about the target's, and a little to all
+// the rest, so that distant things still show.
+int kernel_show_depth(ivec2 pixel) {
+    float depth = load_result(pixel).x, ratio = depth / target_distance;
+    float grey = 0.65 / (1.0 + pow(ratio, 10.0)) + 0.35 / (1.0 + 0.25 * ratio * ratio);
+    return pack_bytes(vec3(depth < INFINITY ? grey : 0.0));
+}
 
 int kernel_show_normal(ivec2 pixel) {
     vec3 normal = load_result(pixel).xyz;

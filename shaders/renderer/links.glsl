@@ -3,6 +3,8 @@
 float scene_distance(vec3 point) { return 0.0; }
 // The distance, and then its exact gradient.
 vec4 scene_gradient(vec3 point) { return vec4(0); }
+// Whether it was written for two dimensions.
+bool scene_is_flat() { return false; }
 
 // The frame's style, numbered as in isomarch.h.
 const int SHADING_DEFAULT = 0, SHADING_DIRECT = 1, SHADING_PATH = 2;

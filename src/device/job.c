@@ -72,6 +72,10 @@ bool job_read(Job *job, PlanImage image, void *pixels, IsomarchError *error) {
     return read;
 }
 
+DeviceImage *job_source(const Job *job, PlanImage image) {
+    return image == PLAN_LENDER ? (job->lender ? job->lender : job)->images[PLAN_RESULT] : job->images[image];
+}
+
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error) {
     Job *first = job->lender ? job->lender : job;
     if (!job_compile(first, stage, error)) return false;
@@ -86,10 +90,8 @@ bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *err
         dispatch->kernel = first->kernels[first_use(&job->plan, i)];
         dispatch->output = image_for(job, step->output, error);
         if (!dispatch->output) return false;
-        for (int slot = 0; slot < IR_MAX_IMAGES; slot++) {
-            PlanImage source = step->sources[slot];
-            dispatch->images[slot] = source == PLAN_LENDER ? first->images[PLAN_RESULT] : job->images[source];
-        }
+        for (int slot = 0; slot < IR_MAX_IMAGES; slot++)
+            dispatch->images[slot] = job_source(job, step->sources[slot]);
     }
     return job_dispatch(job->device, &run, job->planner->lowering.module, milliseconds, error);
 }

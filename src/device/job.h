@@ -24,6 +24,8 @@ void job_resize(Job *job, int width, int height);
 // Resizes the job for a part of a picture, and returns the part that it will draw, which may start sooner.
 IsomarchRegion job_cover(Job *job, IsomarchRegion region);
 bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error);
+// What a step reads by that name; NULL if there is no such image.
+DeviceImage *job_source(const Job *job, PlanImage image);
 // Runs a stage with the planner's uniforms, and adds the device's time to `milliseconds`.
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error);
 // Any run of the module's kernels: adds its time, and turns a loop that ran out of fuel into an error.

@@ -64,7 +64,7 @@ IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const Isomarch
 
 int isomarch_frame_channels(const IsomarchFrame *frame) {
     if (frame->pass == ISOMARCH_PASS_COLOR) return frame->transparent ? 4 : 3;
-    return frame->pass == ISOMARCH_PASS_NORMAL ? 3 : 1;
+    return frame->pass == ISOMARCH_PASS_NORMAL || frame->pass == ISOMARCH_PASS_SLICE ? 3 : 1;
 }
 
 static bool within(int value, int low, int high) { return value >= low && value <= high; }
@@ -74,7 +74,7 @@ static bool is_size(double value) { return value >= 0 && isfinite(value); }
 
 // These return NULL, or what is wrong with a complete frame.
 static const char *find_style_fault(const IsomarchFrame *frame) {
-    if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_STEPS)) return "there is no such pass";
+    if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_SLICE)) return "there is no such pass";
     if (!within((int)frame->shading, ISOMARCH_SHADING_DEFAULT, ISOMARCH_SHADING_GLOW))
         return "there is no such shading";
     if (!within((int)frame->camera.projection, ISOMARCH_PROJECTION_PERSPECTIVE, ISOMARCH_PROJECTION_PANORAMA))
@@ -224,7 +224,9 @@ static bool draw_sample(IsomarchScene *scene, Job *first, const IsomarchFrame *f
                           scene->planner.uniforms.items); // the look reads the frame
         stereo_set_eye(&scene->planner, &own, &views[eye],
                        eye && can_borrow(frame) && !is_noisy ? views : NULL);
-        if (!job_run(job, PLAN_SAMPLE, spent, error)) return false;
+        if (!job_run(job, PLAN_SAMPLE, spent, error) ||
+            !watcher_tell(scene->watcher, job, eye, sample, error))
+            return false;
     }
     return true;
 }

@@ -11,6 +11,18 @@ struct IsomarchDevice {
     int threads; // as the options gave them
 };
 
+// Hears that a sample of an eye has been drawn, while its uniforms and images are as that left them. A
+// shader has no job.
+typedef struct SceneWatcher {
+    bool (*on_drawn)(void *user, const Job *job, int eye, int sample, IsomarchError *error); // may be NULL
+    void *user;
+} SceneWatcher;
+
+static inline bool watcher_tell(SceneWatcher watcher, const Job *job, int eye, int sample,
+                                IsomarchError *error) {
+    return !watcher.on_drawn || watcher.on_drawn(watcher.user, job, eye, sample, error);
+}
+
 struct IsomarchScene {
     Arena arena;
     Device *device;
@@ -22,6 +34,7 @@ struct IsomarchScene {
     Job *drawn;                // the job that holds the last picture, or NULL
     Job second_eye;            // its other half, in stereo
     IsomarchFrame drawn_frame; // complete
+    SceneWatcher watcher;
 };
 
 // Whether a frame from isomarch_frame_complete is within every limit.

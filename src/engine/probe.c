@@ -235,7 +235,27 @@ static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
     return true;
 }
 
+// Faces the plane of a flat scene, with room round its outline for some bands.
+static void place_flat(Probe *probe, IsomarchCamera *camera) {
+    const double fill = 0.6;
+    Vector target = {0};
+    double half_height = 2, radius;
+    find_surface(probe, target, SMALLEST, LARGEST);
+    for (size_t i = 0; i < probe->surface.count; i++) probe->surface.items[i].z = 0;
+    if (probe->surface.count) {
+        drop_strays(probe);
+        Vector centre = find_centre(probe, &radius);
+        double tall = extent(probe, centre, (Vector){0, 1, 0}),
+               wide = extent(probe, centre, (Vector){1, 0, 0}) * probe->frame.height / probe->frame.width;
+        if (radius < ENDLESS) target = centre, half_height = fmax(fmax(tall, wide), 1e-4) / fill;
+    }
+    vector_store(target, camera->target);
+    target.z = half_height / tan(probe->frame.camera.fov * M_PI / 360);
+    vector_store(target, camera->eye);
+}
+
 static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchError *error) {
+    if (probe->scene->planner.field.is_flat) return place_flat(probe, camera), true;
     Vector eye = {0}, target = {0};
     find_surface(probe, target, SMALLEST, LARGEST);
     if (find_floor(probe) && drop_floor(probe)) {

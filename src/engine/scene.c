@@ -74,6 +74,7 @@ IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
     IsomarchSceneInfo info = {field->site.function,
                               field->site.file,
                               field->site.line,
+                              .is_flat = field->is_flat,
                               .uses_time = plan_uses_time(&scene->planner),
                               .has_camera = scene->planner.look.hooks[LOOK_CAMERA].whole != NULL,
                               .moves_camera = plan_camera_uses_time(&scene->planner)};

@@ -58,7 +58,9 @@ bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milli
         IsomarchFrame own = frame_of_eye(frame, eye);
         PlanView view = stereo_view(frame, eye);
         player_choose_eye(scene->player, eye);
-        if (own.region.width && own.region.height && !player_draw(scene->player, &own, &view, &spent, error))
+        if (!own.region.width || !own.region.height) continue;
+        if (!player_draw(scene->player, &own, &view, &spent, error) ||
+            !watcher_tell(scene->watcher, NULL, eye, 0, error))
             return false;
     }
     if (milliseconds) *milliseconds = spent;

@@ -23,11 +23,13 @@ typedef struct Function {
     bool marched, differenced, called_by_field;
 } Function;
 
-static bool is_vec3(const Spirv *spirv, SpirvId type) {
+static bool is_vector(const Spirv *spirv, SpirvId type, uint32_t size) {
     type = spirv_pointee(spirv, type);
-    return spirv_op(spirv_definition(spirv, type)) == SpvOpTypeVector && spirv_size(spirv, type) == 3 &&
+    return spirv_op(spirv_definition(spirv, type)) == SpvOpTypeVector && spirv_size(spirv, type) == size &&
            spirv_scalar_type(spirv, type, 0) == IR_FLOAT;
 }
+
+static bool is_vec3(const Spirv *spirv, SpirvId type) { return is_vector(spirv, type, 3); }
 
 static Function read_signature(const Spirv *spirv, SpirvId id) {
     SpirvWords type = spirv_definition(spirv, spirv_definition(spirv, id)[4]);
@@ -106,17 +108,40 @@ int front_rate_distance(const FrontProgram *program, const char *name) {
     return evidence;
 }
 
+bool front_is_flat(const FrontProgram *program, FrontFunction function) {
+    const Spirv *spirv = &program->spirv;
+    SpirvWords type = spirv_definition(spirv, spirv_definition(spirv, function)[4]);
+    return spirv_length(type) > 3 && is_vector(spirv, type[3], 2) && spirv_size(spirv, type[2]) &&
+           spirv_scalar_type(spirv, type[2], 0) == IR_FLOAT;
+}
+
+static bool is_called(const Spirv *spirv, SpirvId function) {
+    for (SpirvWords at = spirv->functions; at < spirv->end; at = spirv_next(at))
+        if (spirv_op(at) == SpvOpFunctionCall && at[3] == function) return true;
+    return false;
+}
+
+static FrontFunction find_flat(const FrontProgram *program, const char *name) {
+    for (FrontFunction id = 0; (id = front_next_function(program, id));)
+        if (!strcmp(program->spirv.entries[id].name, name) && front_is_flat(program, id)) return id;
+    return 0;
+}
+
+// A flat `sdf` that something calls is the outline of a solid, if there is any solid to choose.
 FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error) {
     const Spirv *spirv = &program->spirv;
-    FrontFunction best = find_best(program, name, &(int){0});
+    int evidence;
+    FrontFunction best = find_best(program, name, &evidence), flat = find_flat(program, name ? name : "sdf");
+    if (flat && (!best || (!name && evidence < NAMED_SDF && !is_called(spirv, flat)))) return flat;
     if (best) return best;
     FrontFunction unfit = front_find_function(program, name ? name : "sdf");
     IrSite site = unfit ? front_describe(program, unfit) : (IrSite){.file = spirv->files[0]};
     if (unfit)
-        error_at(error, site.file, site.line,
-                 "'%s' is not a distance function: it must take a vec3 first, and return a float, or a "
-                 "vector or struct with one",
-                 site.function);
+        error_at(
+            error, site.file, site.line,
+            "'%s' is not a distance function: it must take a vec3 or a vec2 first, and return a float, or a "
+            "vector or struct with one",
+            site.function);
     else if (name)
         error_at(error, site.file, 0, "there is no function called '%s'", name);
     else

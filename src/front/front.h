@@ -36,6 +36,8 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
 // Both of those.
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
 FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
+// The text of one of its files, by the name that sites give; NULL if it has no such file.
+const char *front_file_text(const FrontProgram *program, const char *name);
 // The program as SPIR-V, without the header.
 const uint32_t *front_words(const FrontProgram *program, size_t *count);
 
@@ -71,8 +73,10 @@ typedef uint32_t FrontFunction;
 FrontFunction front_next_function(const FrontProgram *program, FrontFunction function);
 FrontFunction front_find_function(const FrontProgram *program, const char *name);
 // The distance function: the one called `name`, or if that is NULL the likeliest. Its first parameter is a
-// vec3.
+// vec3, unless it is flat.
 FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error);
+// Whether it takes a vec2 first, and returns a float.
+bool front_is_flat(const FrontProgram *program, FrontFunction function);
 // How much evidence there is for that choice; 0 if there is none to make.
 enum { FRONT_MARCHED_EVIDENCE = 3 }; // the least for a function with more than its signature to show
 int front_rate_distance(const FrontProgram *program, const char *name);
@@ -119,6 +123,7 @@ typedef struct FrontLinks {
     void *context;
     bool returns_parameters; // after the result come the parameters, as the function leaves them
     FrontTextures textures;  // may be zero
+    bool names_functions;    // code with no lines gets sites that name its functions, and not its caller's
     // It runs as a fragment shader: two first parameters give gl_FragCoord, derivatives are taken between
     // pixels, and a last output says whether it met `discard`.
     bool is_fragment;

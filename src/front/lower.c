@@ -63,6 +63,8 @@ void lower_run_function(Lowering *lowering, SpirvId function, IrValue *result) {
     IrSite caller = lowering->site;
     IrSiteId caller_id = lowering->builder->site;
     lowering->site = (IrSite){.function = lowering->spirv->entries[function].name, .caller = caller_id};
+    if (lowering->links->names_functions)
+        lowering->builder->site = ir_module_add_site(lowering->links->module, lowering->site);
     move_to_line(lowering, lowering->spirv->entries[function].line);
     control_run_function(lowering, function, result);
     lowering->site = caller;

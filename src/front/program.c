@@ -62,6 +62,7 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;
     program->spirv.file_count = source.files.count;
+    program->texts = source.texts.items;
     if (!uniforms_annotate(program, &source, error)) return NULL;
     return !source.fragmentarium || fragmentarium_apply(source.fragmentarium, program, input->options, error)
                ? program
@@ -77,6 +78,12 @@ FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, I
 
 FrontFunction front_next_function(const FrontProgram *program, FrontFunction function) {
     return spirv_next_function(&program->spirv, function);
+}
+
+const char *front_file_text(const FrontProgram *program, const char *name) {
+    for (size_t i = 0; i < program->spirv.file_count; i++)
+        if (!strcmp(program->spirv.files[i], name)) return program->texts[i];
+    return NULL;
 }
 
 const uint32_t *front_words(const FrontProgram *program, size_t *count) {

@@ -10,7 +10,8 @@ struct FrontProgram {
     Arena *arena;
     Spirv spirv;
     FrontUniforms uniforms;
-    uint32_t *slots; // for each id of a uniform variable
+    uint32_t *slots;    // for each id of a uniform variable
+    const char **texts; // beside spirv.files
 };
 
 void uniforms_collect(FrontProgram *program);

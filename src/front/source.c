@@ -110,6 +110,7 @@ static size_t add_file(Gatherer *gatherer, const char *path) {
     ARRAY_PUSH(gatherer->arena, &gatherer->real_paths,
                arena_string(gatherer->arena, real_path, strlen(real_path)));
     ARRAY_PUSH(gatherer->arena, &gatherer->source->files, arena_string(gatherer->arena, path, strlen(path)));
+    ARRAY_PUSH(gatherer->arena, &gatherer->source->texts, NULL);
     return gatherer->real_paths.count - 1;
 }
 
@@ -265,6 +266,8 @@ static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
 static bool gather_text(Gatherer *gatherer, Reader *reader, char *text) {
     const char *path = gatherer->source->files.items[reader->file];
     tidy_whitespace(text);
+    const char **kept = &gatherer->source->texts.items[reader->file];
+    if (!*kept) *kept = arena_string(gatherer->arena, text, strlen(text));
     mark_line(gatherer, reader);
     int comment_line = 0;
     for (char *line; (line = strsep(&text, "\n"));) {

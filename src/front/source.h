@@ -18,6 +18,7 @@ typedef struct Fragmentarium Fragmentarium;
 typedef struct Source {
     const char *text;
     ARRAY(const char *) files; // `#line` directives in the text name each by its index here; the scene is 0
+    ARRAY(const char *) texts; // of those files, with tidy blanks and line ends; NULL for one with no part
     ARRAY(SourceAnnotation) annotations;
     Fragmentarium *fragmentarium; // NULL for any other file
 } Source;

@@ -93,6 +93,7 @@ void ir_interpret(const IrFunction *function, IrEnvironment *environment, const 
     for (IrValue at = 1; at < function->count; at++) {
         const IrInstruction *instruction = &function->instructions[at];
         IrWord value = invocation.values[at] = value_of(&invocation, instruction);
+        if (environment->observe) environment->observe(environment->user, function, at, value);
         if (instruction->op == IR_ELSE || (instruction->op == IR_IF && !value.u))
             at = instruction->immediate;
         else if (instruction->op == IR_END_LOOP && value.u)

@@ -133,7 +133,7 @@ typedef uint32_t IrValue;
 // An index into the module's sites; 0 is nowhere.
 typedef uint32_t IrSiteId;
 
-// A line of source, and the chain of calls that led there.
+// A line of source, and the chain of calls that led there. In the renderer it has just the function.
 typedef struct IrSite {
     const char *file, *function;
     int line;

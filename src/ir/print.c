@@ -36,7 +36,8 @@ static void print_values(Text *text, const IrValue *values, uint32_t count) {
 
 static void print_site(Text *text, const IrModule *module, IrSiteId id) {
     for (const char *lead = "  ;"; id; id = module->sites.items[id].caller, lead = " <")
-        text_format(text, "%s %s:%d", lead, module->sites.items[id].file, module->sites.items[id].line);
+        if (module->sites.items[id].file)
+            text_format(text, "%s %s:%d", lead, module->sites.items[id].file, module->sites.items[id].line);
 }
 
 static void print_tables(Text *text, const IrFunction *function) {

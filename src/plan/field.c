@@ -11,13 +11,14 @@
 #include <math.h>
 
 // Arguments after the point are zero.
-static const IrFunction *adapt(const IrFunction *whole, uint32_t output) {
+static const IrFunction *adapt(const IrFunction *whole, uint32_t dimensions, uint32_t output) {
     IrBuilder builder = ir_begin(whole->module);
     IrValue *arguments = ARENA_NEW(&builder.scratch, IrValue, whole->parameter_count);
     IrValue *outputs = ARENA_NEW(&builder.scratch, IrValue, whole->output_count);
+    IrValue point[3];
+    for (int axis = 0; axis < 3; axis++) point[axis] = ir_parameter(&builder, IR_FLOAT);
     for (uint32_t i = 0; i < whole->parameter_count; i++)
-        arguments[i] = i < 3 ? ir_parameter(&builder, IR_FLOAT)
-                             : ir_constant(&builder, whole->parameters[i], (IrWord){0});
+        arguments[i] = i < dimensions ? point[i] : ir_constant(&builder, whole->parameters[i], (IrWord){0});
     ir_inline(&builder, whole, arguments, outputs);
     return ir_finish(&builder, "distance", &outputs[output], 1);
 }
@@ -39,6 +40,10 @@ static float resemblance_to_distance(const IrFunction *function, const IrWord *u
     return total / POINTS;
 }
 
+static uint32_t dimensions_of(const FrontProgram *scene, FrontFunction function) {
+    return front_is_flat(scene, function) ? 2 : 3;
+}
+
 static uint32_t choose_output(const FrontProgram *scene, FrontFunction function, const IrFunction *whole,
                               const IrWord *uniforms) {
     enum { MOST_TRIED = 32 };
@@ -50,8 +55,9 @@ static uint32_t choose_output(const FrontProgram *scene, FrontFunction function,
          whole->output_count > 1 && i < whole->output_count && (i < MOST_TRIED || best_resemblance < 0);
          i++) {
         if (whole->instructions[whole->outputs[i]].type != IR_FLOAT) continue;
-        float resemblance = resemblance_to_distance(adapt(whole, i), uniforms) *
-                            (float)(1 + 10 * front_count_reads(scene, function, i));
+        float resemblance =
+            resemblance_to_distance(adapt(whole, dimensions_of(scene, function), i), uniforms) *
+            (float)(1 + 10 * front_count_reads(scene, function, i));
         if (resemblance <= margin * best_resemblance) continue;
         best = i;
         best_resemblance = resemblance;
@@ -62,10 +68,15 @@ static uint32_t choose_output(const FrontProgram *scene, FrontFunction function,
 bool field_extract(const FrontProgram *scene, const char *entry, const FrontLinks *links,
                    const IrWord *uniforms, Field *field, IsomarchError *error) {
     FrontFunction found = front_find_distance(scene, entry, error);
-    const IrFunction *whole = found ? front_lower(scene, found, links, error) : NULL;
+    if (!found) return false;
+    uint32_t dimensions = dimensions_of(scene, found);
+    FrontLinks own_links = *links;
+    if (dimensions == 2) own_links.caller = 0;
+    const IrFunction *whole = front_lower(scene, found, &own_links, error);
     if (!whole) return false;
     uint32_t output = choose_output(scene, found, whole, uniforms);
-    *field = (Field){plan_simplify(adapt(whole, output)), .site = front_describe(scene, found)};
+    *field = (Field){plan_simplify(adapt(whole, dimensions, output)), .site = front_describe(scene, found),
+                     .is_flat = dimensions == 2};
     field->site.function = arena_format(links->module->arena, "%s%s", field->site.function,
                                         front_output_name(scene, found, output));
     return true;

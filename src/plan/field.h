@@ -8,6 +8,7 @@ typedef struct Field {
     const IrFunction *function; // simplified
     IrSite site;                // whose function name says which part of the result is used, as in "map.x"
     const IrFunction *indexed;  // by pass_index_unions, once it is needed
+    bool is_flat;               // it was written for a vec2, so z is ignored
 } Field;
 
 // `uniforms` holds the scene's defaults from links->first_slot on.

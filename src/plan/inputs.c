@@ -24,6 +24,13 @@ float isomarch_camera_scale(const IsomarchCamera *camera) {
     return (float)(distance / fmin(fmax(distance, 1), 8));
 }
 
+double plan_band_width(const IsomarchCamera *camera) {
+    const double bands_a_picture = 20;
+    double most = 2 * plan_viewing_distance(camera) * tan(camera->fov * M_PI / 360) / bands_a_picture;
+    double power = pow(10, floor(log10(most)));
+    return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+}
+
 // Looking straight along the up vector, the right is +x, or failing that +y.
 static Vector right_of(Vector up, Vector back) {
     Vector right = vector_cross(up, back);
@@ -99,6 +106,8 @@ void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView
     PLAN_SET(planner, "far", float, frame->camera.far);
     PLAN_SET(planner, "step_limit", int32_t, frame->steps);
     PLAN_SET(planner, "scene_scale", float, fmaxf(1, isomarch_camera_scale(&frame->camera)));
+    PLAN_SET(planner, "target_distance", float, (float)plan_viewing_distance(&frame->camera));
+    PLAN_SET(planner, "band_width", float, (float)plan_band_width(&frame->camera));
 }
 
 // Roberts' R2 sequence, taken outwards from the centre in both directions, so that every odd count is

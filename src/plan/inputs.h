@@ -28,6 +28,8 @@ void plan_set_uniform(Planner *planner, const char *name, const void *words, siz
 double plan_viewing_distance(const IsomarchCamera *camera);
 
 // These take a frame with no defaults left in it.
+// The distance between the contours of a slice: a round number.
+double plan_band_width(const IsomarchCamera *camera);
 PlanView plan_view_of_camera(const IsomarchFrame *frame);
 // Each sample has its own place on the lens, and its own time. The first is at the middle of both.
 void plan_move_on_lens(PlanView *view, const IsomarchCamera *camera, int sample);

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color",    "depth",    "normal",  "steps",
-                                                        "distance", "gradient", "material"};
+static const char *const KERNELS[PLAN_PRODUCT_COUNT] = {"color", "depth",    "normal",   "steps",
+                                                        "slice", "distance", "gradient", "material"};
 // The renderer's functions that load from an image, by the number that it has in a kernel.
 static const struct {
     const char *name;
@@ -95,6 +95,7 @@ static bool link_call(void *context, IrBuilder *builder, const char *name, const
             results[i] = ir_load(builder, ir_load_source(image, i), arguments[0], arguments[1]);
         return true;
     }
+    if (!strcmp(name, "scene_is_flat")) return *results = ir_bool(builder, planner->field.is_flat), true;
     if (!strcmp(name, "shares_samples")) return *results = ir_bool(builder, planner->sharing.samples), true;
     if (!strcmp(name, "shared_visibility")) {
         for (size_t i = 0; i < COUNT_OF(planner->sharing.visibility); i++)
@@ -105,7 +106,8 @@ static bool link_call(void *context, IrBuilder *builder, const char *name, const
 }
 
 const IrFunction *plan_renderer_function(Planner *planner, const char *name) {
-    FrontLinks links = {.module = planner->lowering.module, .hook = link_call, .context = planner};
+    FrontLinks links = {
+        .module = planner->lowering.module, .hook = link_call, .context = planner, .names_functions = true};
     return shaders_lower(planner->renderer, name, &links);
 }
 
@@ -131,7 +133,7 @@ static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, Plan
 
 // Step counts are the plain loop's, whether they are the picture or shading reads them.
 static PlanSharing choose_sharing(Planner *planner, PlanProduct product) {
-    if (planner->look.style.plain || product > PLAN_NORMAL) return (PlanSharing){0};
+    if (planner->look.style.plain || planner->field.is_flat || product > PLAN_NORMAL) return (PlanSharing){0};
     if (product != PLAN_COLOR) return (PlanSharing){.samples = true};
     LookNeeds needs = look_needs(planner);
     PlanSharing sharing = {.samples = !needs.plain_march};

@@ -57,6 +57,7 @@ typedef enum PlanProduct {
     PLAN_DEPTH,
     PLAN_NORMAL,
     PLAN_STEPS,
+    PLAN_SLICE,
     PLAN_DISTANCES,
     PLAN_GRADIENTS,
     PLAN_MATERIALS, // their colours

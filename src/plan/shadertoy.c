@@ -279,7 +279,8 @@ static bool plan_pass(Planning *planning, ShadertoyPassName name) {
     if (!shade || planning->failed) return false;
     const IrFunction *kernel = make_kernel(planning, shade);
     describe_pass(planning, kernel);
-    planning->steps[name].kernel = add_kernel(planning, plan_lower(&shader->lowering, kernel));
+    planning->steps[name].kernel = planning->program.kernel =
+        add_kernel(planning, plan_lower(&shader->lowering, kernel));
     ARRAY_PUSH(planning->arena, &shader->programs, planning->program);
     return planning->has_run[name] = true;
 }
@@ -313,6 +314,12 @@ static void add_steps(Planning *planning) {
             add_support_kernel(planning, bytes ? "kernel_show_bytes" : "kernel_show_floats", NULL);
         add_step(planning, (ShadertoyStep){stage, kernel, shown, .sources = {draw.output}});
     }
+}
+
+const ShadertoyProgram *shadertoy_program_of(const Shadertoy *shader, const ShadertoyStep *step) {
+    for (size_t i = 0; i < shader->programs.count; i++)
+        if (shader->programs.items[i].kernel == step->kernel) return &shader->programs.items[i];
+    return NULL;
 }
 
 bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions *options,

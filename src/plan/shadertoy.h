@@ -47,7 +47,7 @@ typedef struct ShadertoyStep {
 typedef struct ShadertoyProgram {
     const FrontProgram *program;
     ShadertoyPassName name;
-    uint32_t first_slot;
+    uint32_t first_slot, kernel;
     ShadertoyImageId channels[SHADERTOY_CHANNELS]; // level 0 of each
 } ShadertoyProgram;
 
@@ -64,6 +64,8 @@ typedef struct Shadertoy {
     IsomarchSceneInfo info;
 } Shadertoy;
 
+// The pass that a step runs, or NULL for a step of our own.
+const ShadertoyProgram *shadertoy_program_of(const Shadertoy *shader, const ShadertoyStep *step);
 // The options hold the source text.
 bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions *options,
                     IsomarchDeviceKind target, IsomarchError *error);

@@ -69,7 +69,7 @@ static void mistakes_name_their_line(void **state) {
         {SPHERE "/* open\n\n", "scene:2: error: this comment never ends"},
         {SPHERE "float x = \xE2\x88\x92 1.0;", "scene:2: error: a character outside ASCII"},
         {"float sdf(vec3 p) {\nreturn 1.0;\n", "scene:2: error: "},
-        {"\nfloat sdf(vec2 p) { return p.x; }", "scene:2: error: 'sdf' is not a distance function"},
+        {"\nfloat sdf(vec4 p) { return p.x; }", "scene:2: error: 'sdf' is not a distance function"},
         {"float sdf(vec3 p) { return sdf(p); }", "ecursion"},
         {"float g(vec3 p);\nfloat sdf(vec3 p) { return g(p); }",
          "scene:1: error: 'g' is called, but has no definition"},

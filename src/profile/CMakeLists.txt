@@ -1,0 +1,1 @@
+isomarch_folder()
