@@ -42,6 +42,7 @@ OWNERS = {
     "SDL": "app/view",
     "stb": "app/view",
     "cglm/": "app/view",
+    "openxr/": "app/xr",
     "jansson.h": "src/io",
     "png.h": "src/io",
     "jpeglib.h": "src/io",
@@ -51,6 +52,8 @@ OWNERS = {
 }
 # The library reads JSON, and the program writes it.
 ALSO_ALLOWED = {("jansson.h", "app/cli"), ("jansson.h", "app/serve"), ("jansson.h", "src/export")}
+# The headset shares the Vulkan device, and turns things in space as the window does.
+ALSO_ALLOWED |= {("vulkan/vulkan_core.h", PUBLIC), ("cglm/struct.h", "app/xr"), ("cglm/types-struct.h", "app/xr")}
 SYSTEM_HEADER = re.compile(
     r"(arpa/inet|assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|ftw|inttypes|libgen|limits|locale|math|poll|pthread|sched"
     r"|setjmp|signal|spawn|std[a-z]+|strings?|threads|time|unistd|sys/[a-z]+)\.h"

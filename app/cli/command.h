@@ -19,7 +19,7 @@ typedef struct Command {
 
 extern const Command command_render, command_video, command_view, command_check, command_eval, command_mesh,
     command_sample, command_bench, command_devices;
-extern const Command command_export, command_serve;
+extern const Command command_vr, command_export, command_serve;
 extern const Command command_profile, command_slice;
 
 // Ends with NULL.

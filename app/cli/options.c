@@ -91,7 +91,7 @@ const Option options[] = {
     {OPTIONS_EVAL, NULL, "--gradient", NULL, NULL, FIELD(gradient),
      "write (N, 4): the distance, then its exact gradient"},
     {OPTIONS_BENCH, NULL, "--frames", "N", INTEGER(1000000), FIELD(frames),
-     "how many frames to time (10; profile: up to 15)"},
+     "how many to draw (10; profile: up to 15; vr: any)"},
     {OPTIONS_PROFILE, NULL, "--json", NULL, NULL, FIELD(json),
      "print every figure as JSON, in place of the summary"},
     {OPTIONS_PROFILE, NULL, "--budget", "TIME", &budget, FIELD(budget),

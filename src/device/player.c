@@ -211,13 +211,12 @@ bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *vie
     return player->has_picture = run_stage(player, SHADERTOY_DRAW, milliseconds, error);
 }
 
-bool player_read(Player *player, const IsomarchFrame *frame, ShadertoyStage stage, void *pixels,
-                 IsomarchError *error) {
+const DeviceImage *player_show(Player *player, const IsomarchFrame *frame, ShadertoyStage stage,
+                               IsomarchError *error) {
     player->frame = *frame;
     shadertoy_set_frame(player->shader, frame, &(PlanView){0}, &player->moment);
     const ShadertoyStep *step = player->shader->steps.items;
     while (step->stage != stage) step++;
-    return compile_stages(player, stage, stage, error) && run_step(player, step, &(double){0}, error) &&
-           player->device->backend->read_image(player->device, player->images[step->output].image, pixels,
-                                               error);
+    bool shown = compile_stages(player, stage, stage, error) && run_step(player, step, &(double){0}, error);
+    return shown ? player->images[step->output].image : NULL;
 }

@@ -43,5 +43,5 @@ bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchPr
 bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *view, double *milliseconds,
                  IsomarchError *error);
 // `stage` is one of the two that show the picture, which was drawn with this frame.
-bool player_read(Player *player, const IsomarchFrame *frame, ShadertoyStage stage, void *pixels,
-                 IsomarchError *error);
+const DeviceImage *player_show(Player *player, const IsomarchFrame *frame, ShadertoyStage stage,
+                               IsomarchError *error);

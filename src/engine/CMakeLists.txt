@@ -1,1 +1,2 @@
-isomarch_folder()
+find_package(Vulkan REQUIRED)
+isomarch_folder(Vulkan::Headers)

@@ -15,13 +15,16 @@ static Device *open_device(const IsomarchDeviceOptions *options, IsomarchError *
     return gpu ? gpu : cpu_device_create(options, error);
 }
 
-IsomarchDevice *isomarch_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
-    Device *opened = open_device(options, error);
+IsomarchDevice *device_wrap(Device *opened, const IsomarchDeviceOptions *options) {
     if (!opened) return NULL;
     IsomarchDevice *device = malloc(sizeof *device);
     if (!device) abort();
     *device = (IsomarchDevice){opened, options->threads};
     return device;
+}
+
+IsomarchDevice *isomarch_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
+    return device_wrap(open_device(options, error), options);
 }
 
 void isomarch_device_destroy(IsomarchDevice *device) {

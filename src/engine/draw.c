@@ -153,7 +153,11 @@ bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, Is
     if (find_style_fault(frame)) return error_set(error, "%s", find_style_fault(frame));
     if (scene->player) return shader_prepare(scene, frame, error);
     adopt_style(scene, frame);
-    return job_compile(scene_job(scene, (PlanProduct)frame->pass), PLAN_SAMPLE, error);
+    Job *job = scene_job(scene, (PlanProduct)frame->pass);
+    // A headset cannot wait for the last kernels to compile either.
+    return job_compile(job, PLAN_SAMPLE, error) &&
+           (!frame->stereo.is_tracked ||
+            (job_compile(job, PLAN_SHOW, error) && job_compile(job, PLAN_SHOW_DEPTH, error)));
 }
 
 static bool can_refine(const IsomarchScene *scene, const Job *job, const IsomarchFrame *frame) {
@@ -256,15 +260,17 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
 }
 
 bool scene_read_eye(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error) {
-    if (scene->player) return shader_read(scene, eye, bytes, pixels, error);
+    if (scene->player) {
+        const DeviceImage *image = shader_show(scene, eye, bytes, error);
+        return image && scene->device->backend->read_image(scene->device, image, pixels, error);
+    }
     Job *job = eye ? &scene->second_eye : scene->drawn;
     if (!bytes) return job_read(job, PLAN_RESULT, pixels, error);
     return job_run(job, PLAN_SHOW, &(double){0}, error) && job_read(job, PLAN_DISPLAY, pixels, error);
 }
 
 static bool read_picture(IsomarchScene *scene, bool bytes, void *pixels, IsomarchError *error) {
-    if (scene->player ? !scene->player->has_picture : !scene->drawn)
-        return error_set(error, "there is no picture to read");
+    if (!scene_has_picture(scene)) return error_set(error, "there is no picture to read");
     return scene->drawn_frame.stereo.layout ? stereo_read(scene, bytes, pixels, error)
                                             : scene_read_eye(scene, 0, bytes, pixels, error);
 }

@@ -37,6 +37,13 @@ struct IsomarchScene {
     SceneWatcher watcher;
 };
 
+// NULL stays NULL.
+IsomarchDevice *device_wrap(Device *opened, const IsomarchDeviceOptions *options);
+
+static inline bool scene_has_picture(const IsomarchScene *scene) {
+    return scene->player ? scene->player->has_picture : scene->drawn != NULL;
+}
+
 // Whether a frame from isomarch_frame_complete is within every limit.
 bool frame_validate(const IsomarchFrame *complete, IsomarchError *error);
 // Adds the program's own uniforms, but for those whose names are there already.
@@ -69,7 +76,8 @@ bool shader_accepts(const IsomarchScene *scene, const IsomarchFrame *frame, Isom
 bool shader_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error);
 bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
                  IsomarchError *error);
-bool shader_read(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error);
+// An eye of the last picture, as bytes or as floats.
+const DeviceImage *shader_show(IsomarchScene *scene, int eye, bool bytes, IsomarchError *error);
 void shader_print(const IsomarchScene *scene, Text *text);
 // Fails, saying that a shader has no such thing.
 bool shader_refuse(const IsomarchScene *scene, const char *wanted, IsomarchError *error);

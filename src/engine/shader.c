@@ -27,7 +27,7 @@ bool shader_refuse(const IsomarchScene *scene, const char *wanted, IsomarchError
 
 bool shader_accepts(const IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
     if (frame->pass != ISOMARCH_PASS_COLOR) return shader_refuse(scene, "pass but its colour", error);
-    if (frame->transparent || frame->shading)
+    if (frame->transparent || frame->shading > ISOMARCH_SHADING_DIRECT)
         return shader_refuse(scene, "transparency or shading but its own", error);
     const IsomarchSceneInfo *info = &scene->player->shader->info;
     if (frame->stereo.layout && strcmp(info->entry, "mainVR") != 0)
@@ -68,11 +68,10 @@ bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milli
     return true;
 }
 
-bool shader_read(IsomarchScene *scene, int eye, bool bytes, void *pixels, IsomarchError *error) {
+const DeviceImage *shader_show(IsomarchScene *scene, int eye, bool bytes, IsomarchError *error) {
     IsomarchFrame own = frame_of_eye(&scene->drawn_frame, eye);
     player_choose_eye(scene->player, eye);
-    return player_read(scene->player, &own, bytes ? SHADERTOY_SHOW_BYTES : SHADERTOY_SHOW_FLOATS, pixels,
-                       error);
+    return player_show(scene->player, &own, bytes ? SHADERTOY_SHOW_BYTES : SHADERTOY_SHOW_FLOATS, error);
 }
 
 void shader_print(const IsomarchScene *scene, Text *text) {

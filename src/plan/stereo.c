@@ -69,10 +69,20 @@ static double convergence(const IsomarchFrame *frame) {
     return converges ? plan_viewing_distance(camera) : INFINITY;
 }
 
+// A stereo panorama is for a headset, whose wearer keeps the horizon level whatever the camera looked at.
+static void make_level(IsomarchCamera *camera) {
+    Vector eye = vector_from(camera->eye), up = vector_unit(vector_from(camera->up));
+    PlanView view = plan_view_of_camera(&(IsomarchFrame){.width = 1, .height = 1, .camera = *camera});
+    Vector ahead = vector_cross(up, vector_from(view.camera_to_world));
+    vector_store(vector_add(eye, vector_scale(ahead, plan_viewing_distance(camera))), camera->target);
+}
+
 PlanView stereo_view(const IsomarchFrame *frame, int eye) {
     const IsomarchStereo *stereo = &frame->stereo;
     if (stereo->layout && stereo->is_tracked) return view_of_eye(&stereo->eyes[eye]);
     IsomarchFrame eye_frame = isomarch_frame_of_eye(frame);
+    if (stereo->layout && frame->camera.projection == ISOMARCH_PROJECTION_PANORAMA)
+        make_level(&eye_frame.camera);
     PlanView view = plan_view_of_camera(&eye_frame);
     if (!stereo->layout) return view;
     double offset = (eye - 0.5) * stereo->ipd;

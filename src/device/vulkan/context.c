@@ -59,7 +59,10 @@ bool vulkan_open_instance(VulkanContext *context, IsomarchError *error) {
                                  .pApplicationInfo = &application};
     PFN_vkCreateInstance create = (PFN_vkCreateInstance)api->GetInstanceProcAddr(NULL, "vkCreateInstance");
     VkInstance instance;
-    if (!vulkan_check(create(&info, NULL, &instance), "starting", error)) return false;
+    const IsomarchVulkanHooks *hooks = context->hooks;
+    if (hooks ? !hooks->create_instance(hooks->user, api->GetInstanceProcAddr, &info, &instance, error)
+              : !vulkan_check(create(&info, NULL, &instance), "starting", error))
+        return false;
     context->instance = instance;
 #define LOAD(name) api->name = (PFN_vk##name)api->GetInstanceProcAddr(instance, "vk" #name);
     VULKAN_INSTANCE_FUNCTIONS(LOAD)
@@ -117,6 +120,14 @@ size_t vulkan_find_adapters(const VulkanContext *context, VulkanAdapter adapters
     return found;
 }
 
+bool vulkan_ask_for_adapter(const VulkanContext *context, VulkanAdapter *adapter, IsomarchError *error) {
+    VkPhysicalDevice physical;
+    if (!context->hooks->choose_physical(context->hooks->user, context->instance, &physical, error))
+        return false;
+    return describe_adapter(&context->api, physical, adapter) ||
+           error_set(error, "%s does not support Vulkan 1.2 compute", adapter->properties.deviceName);
+}
+
 bool vulkan_open_logical_device(VulkanContext *context, const VulkanAdapter *adapter, IsomarchError *error) {
     VulkanApi *api = &context->api;
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -127,7 +138,10 @@ bool vulkan_open_logical_device(VulkanContext *context, const VulkanAdapter *ada
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue};
     VkDevice logical;
-    if (!vulkan_check(api->CreateDevice(adapter->physical, &info, NULL, &logical), "starting", error))
+    const IsomarchVulkanHooks *hooks = context->hooks;
+    if (hooks ? !hooks->create_device(hooks->user, api->GetInstanceProcAddr, adapter->physical, &info,
+                                      &logical, error)
+              : !vulkan_check(api->CreateDevice(adapter->physical, &info, NULL, &logical), "starting", error))
         return false;
     context->adapter = *adapter;
     context->logical = logical;

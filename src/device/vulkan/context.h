@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 #define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
+#include "isomarch/vulkan.h"
 
 #define VULKAN_INSTANCE_FUNCTIONS(X)                                                                         \
     X(DestroyInstance)                                                                                       \
@@ -56,6 +56,7 @@
     X(EndCommandBuffer)                                                                                      \
     X(CmdPipelineBarrier)                                                                                    \
     X(CmdCopyBuffer)                                                                                         \
+    X(CmdCopyBufferToImage)                                                                                  \
     X(CmdFillBuffer)                                                                                         \
     X(CmdUpdateBuffer)                                                                                       \
     X(CmdResetQueryPool)                                                                                     \
@@ -92,6 +93,7 @@ typedef struct VulkanAdapter {
 
 // Zero is a closed context.
 typedef struct VulkanContext {
+    const IsomarchVulkanHooks *hooks; // while it opens; may be NULL
     void *library;
     VulkanApi api;
     VkInstance instance;
@@ -100,11 +102,12 @@ typedef struct VulkanContext {
     VkQueue queue;
 } VulkanContext;
 
-// A context opens in three steps, each with a single call that creates or chooses, because an OpenXR runtime
-// must make those calls itself. Close the context whether or not they succeed.
+// A context opens in three steps, one for each hook. Close it whether or not they succeed.
 bool vulkan_open_instance(VulkanContext *context, IsomarchError *error);
 // Returns how many there are, and puts the preferred ones first.
 size_t vulkan_find_adapters(const VulkanContext *context, VulkanAdapter adapters[VULKAN_MAX_ADAPTERS]);
+// For a context with hooks, in place of that.
+bool vulkan_ask_for_adapter(const VulkanContext *context, VulkanAdapter *adapter, IsomarchError *error);
 bool vulkan_open_logical_device(VulkanContext *context, const VulkanAdapter *adapter, IsomarchError *error);
 void vulkan_close(VulkanContext *context);
 

@@ -4,6 +4,7 @@
 
 #include "device/vulkan/device.h"
 #include "device/vulkan/shader.h"
+#include "device/vulkan/share.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -88,22 +89,25 @@ static bool open_context(VulkanContext *context, bool allow_software, IsomarchEr
     if (!allow_software && !vulkan_may_have_hardware()) return error_set(error, NO_HARDWARE);
     if (!vulkan_open_instance(context, error)) return false;
     VulkanAdapter adapters[VULKAN_MAX_ADAPTERS];
-    if (!vulkan_find_adapters(context, adapters))
+    if (context->hooks && !vulkan_ask_for_adapter(context, adapters, error)) return false;
+    if (!context->hooks && !vulkan_find_adapters(context, adapters))
         return error_set(error, "no device supports Vulkan 1.2 compute");
     if (!allow_software && vulkan_is_software(&adapters[0])) return error_set(error, NO_HARDWARE);
     return vulkan_open_logical_device(context, &adapters[0], error);
 }
 
-Device *vulkan_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
+Device *vulkan_create_shared(const IsomarchDeviceOptions *options, const IsomarchVulkanHooks *hooks,
+                             IsomarchError *error) {
     VulkanDevice *device = malloc(sizeof *device);
     if (!device) {
         error_set(error, "out of memory");
         return NULL;
     }
     *device = (VulkanDevice){.base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_GPU},
+                             .context.hooks = hooks,
                              .threads = options->threads};
     pthread_mutex_init(&device->turn, NULL);
-    if (!open_context(&device->context, options->kind == ISOMARCH_DEVICE_GPU, error) ||
+    if (!open_context(&device->context, hooks || options->kind == ISOMARCH_DEVICE_GPU, error) ||
         !vulkan_commands_create(&device->commands, &device->context, error) ||
         !vulkan_create_layouts(device, error) || !vulkan_create_run_state(device, error)) {
         destroy(&device->base);
@@ -112,6 +116,10 @@ Device *vulkan_device_create(const IsomarchDeviceOptions *options, IsomarchError
     snprintf(device->base.name, sizeof device->base.name, "%s",
              device->context.adapter.properties.deviceName);
     return &device->base;
+}
+
+Device *vulkan_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
+    return vulkan_create_shared(options, NULL, error);
 }
 
 size_t vulkan_device_list(IsomarchDeviceInfo *devices, size_t capacity) {
