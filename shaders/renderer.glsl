@@ -47,7 +47,7 @@ vec3 kernel_normal(ivec2 pixel) { return find_sight(pixel, camera_ray(pixel)).no
 
 float kernel_steps(ivec2 pixel) { return float(march(camera_ray(pixel)).steps); }
 
-vec3 kernel_slice(ivec2 pixel) { return slice_color(camera_ray(pixel)); }
+vec3 kernel_slice(ivec2 pixel) { return slice_color(camera_ray(pixel).on_image); }
 
 float kernel_distance(ivec2 pixel) { return scene_distance(load_points(pixel).xyz); }
 

@@ -89,10 +89,14 @@ static void stamp(Canvas *canvas, IsomarchRegion source, int x, int y, Color col
 
 // ---- Shapes ----
 
+void canvas_image(Canvas *canvas, LayerName layer, int width, int height, Box box) {
+    append(canvas, (Quad){layer, {0, 0, width, height}, region_of(canvas, box), 0xffffffff});
+}
+
 void canvas_picture(Canvas *canvas, LayerName layer, int width, int height, int rows) {
     Box box = canvas->bounds;
     box.height *= (float)rows / (float)height;
-    append(canvas, (Quad){layer, {0, 0, width, rows}, region_of(canvas, box), 0xffffffff});
+    canvas_image(canvas, layer, width, rows, box);
 }
 
 void canvas_fill(Canvas *canvas, Box box, Color color) { fill_region(canvas, region_of(canvas, box), color); }

@@ -42,6 +42,8 @@ void canvas_begin(Canvas *canvas, int width, int height, float scale);
 
 // Stretches the top rows of a layer of this size over their share of the canvas.
 void canvas_picture(Canvas *canvas, LayerName layer, int width, int height, int rows);
+// Stretches the whole of such a layer over the box.
+void canvas_image(Canvas *canvas, LayerName layer, int width, int height, Box box);
 void canvas_fill(Canvas *canvas, Box box, Color color);
 // The radius shrinks to fit.
 void canvas_rounded(Canvas *canvas, Box box, float radius, Color color);

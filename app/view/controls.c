@@ -21,7 +21,9 @@ const HelpLine controls_help[] = {
     {"← →", "a frame; Shift: a second"},
     {"0", "rewind"},
     {NULL, "Picture"},
-    {"1 2 3 4", "colour, depth, normal, steps"},
+    {"1 2 3", "colour, depth, normal"},
+    {"4 5", "heat map of steps, slice"},
+    {"Click", "that ray's steps; Esc closes"},
     {"P", "screenshot; prints a command"},
     {"Ctrl C", "copy the render command"},
     {"R", "reload, as every save does"},
@@ -66,6 +68,8 @@ void controls_advance(const Controls *controls, State *state, double seconds) {
 
 // ---- The pointer ----
 
+enum { CLICK_SLACK = 4 }; // pixels
+
 static void drag(const Controls *controls, State *state, const Event *event) {
     const float orbit_radians = 4, radians_in_a_degree = (float)M_PI / 180;
     IsomarchCamera *camera = &state->frame.camera;
@@ -83,11 +87,22 @@ static void drag(const Controls *controls, State *state, const Event *event) {
 
 static void press(Controls *controls, State *state, const Event *event) {
     bool left = event->button == BUTTON_LEFT;
-    controls->dragging = left && event->shift ? BUTTON_MIDDLE : event->button;
-    if (!left || !event->double_click) return;
+    controls->dragging = (left && event->shift) || state->info.is_flat ? BUTTON_MIDDLE : event->button;
+    controls->slack = left && !event->shift && !event->double_click ? CLICK_SLACK : 0;
+    if (!left || !event->double_click || state->info.is_flat) return;
+    state->ray.is_wanted = false;
     state->requests.focus = true;
     state->requests.focus_x = (int)event->x;
     state->requests.focus_y = (int)event->y;
+}
+
+static void release(Controls *controls, State *state, const Event *event) {
+    if (controls->dragging && controls->slack > 0 && state->has_scene && !state->info.is_shader) {
+        state->ray.is_wanted = true;
+        state->ray.x = (int)event->x;
+        state->ray.y = (int)event->y;
+    }
+    controls->dragging = BUTTON_NONE;
 }
 
 static void turn_wheel(State *state, float notches) {
@@ -123,6 +138,7 @@ static void press_once(State *state, int key) {
     case '2': state->frame.pass = ISOMARCH_PASS_DEPTH; break;
     case '3': state->frame.pass = ISOMARCH_PASS_NORMAL; break;
     case '4': state->frame.pass = ISOMARCH_PASS_STEPS; break;
+    case '5': state->frame.pass = ISOMARCH_PASS_SLICE; break;
     case '0': state->frame.time = 0; break;
     case ' ': state->playing = !state->playing; break;
     case 'f': state->flying = !state->flying; break;
@@ -137,6 +153,7 @@ static void press_once(State *state, int key) {
     case KEY_F11: state->requests.fullscreen = true; break;
     case KEY_ESCAPE:
         state->requests.cancel = !state->help_shown;
+        state->ray.is_wanted &= state->help_shown;
         state->help_shown = false;
         break;
     default: break;
@@ -160,8 +177,9 @@ void controls_handle(Controls *controls, State *state, const Event *event) {
     case EVENT_QUIT: state->requests.quit = true; break;
     case EVENT_FOCUS_LOST: *controls = (Controls){0}; break;
     case EVENT_PRESS: press(controls, state, event); break;
-    case EVENT_RELEASE: controls->dragging = BUTTON_NONE; break;
+    case EVENT_RELEASE: release(controls, state, event); break;
     case EVENT_MOVE:
+        controls->slack -= hypotf(event->x - controls->x, event->y - controls->y);
         if (controls->dragging) drag(controls, state, event);
         break;
     case EVENT_WHEEL: turn_wheel(state, event->wheel); break;

@@ -9,6 +9,7 @@
 typedef struct Controls {
     Button dragging;
     float x, y;
+    float slack;          // how much further the pointer may move before a press stops being a click
     unsigned flight_keys; // a bit for each one held
     bool hurrying;
 } Controls;

@@ -3,6 +3,7 @@
 #include "view/interface.h"
 
 #include "view/controls.h"
+#include "view/insight.h"
 #include "view/theme.h"
 
 #include <stdio.h>
@@ -96,16 +97,16 @@ static void draw_help_line(Canvas *canvas, Box row, const HelpLine *line) {
     canvas_text(canvas, row, (TextStyle){FONT_TEXT, COLOR_MUTED, ALIGN_LEFT}, line->action);
 }
 
-// Two columns, split at the first heading past the middle.
+// Two columns, split at the last heading before the middle.
 static void draw_help(Canvas *canvas) {
     enum { WIDTH = 680, HELP_ROW = 22, BORDER = 24, SECTION_GAP = 10 };
     int count = 0;
     while (controls_help[count].action) count++;
     int split = count / 2;
-    while (split < count && controls_help[split].keys) split++;
+    while (controls_help[split].keys) split--;
 
     Box bounds = canvas->bounds;
-    float height = (float)(split * HELP_ROW + 2 * SECTION_GAP + 2 * BORDER);
+    float height = (float)((count - split) * HELP_ROW + 2 * SECTION_GAP + 2 * BORDER);
     Box card = box_inset(bounds, fmaxf(bounds.width - WIDTH, 0) / 2, (bounds.height - height) / 2);
     canvas_fill(canvas, bounds, 0x00000070);
     canvas_rounded(canvas, card, CARD_RADIUS, COLOR_CARD | 0xff);
@@ -131,9 +132,14 @@ void interface_declare(Panel *panel, Ui *ui, State *state) {
 
     Box line = {room.x, room.y + room.height - PILL_HEIGHT, room.width, PILL_HEIGHT}, above = line;
     above.y -= PILL_HEIGHT + GAP;
-    if (!state->panel_hidden && state->painted.width > 0) draw_status(canvas, state, &line);
+    if (!state->panel_hidden && state->painted.width > 0) {
+        draw_status(canvas, state, &line);
+        Box under_panel = {MARGIN, line.y, line.x + line.width - MARGIN - GAP, line.height};
+        insight_draw_legend(canvas, state, panel->content_height + MARGIN < line.y ? under_panel : line);
+    }
     draw_notice(canvas, state, above);
     room.height = above.y - GAP - room.y;
+    insight_declare_ray(ui, state, room);
     if (*state_error(state)) draw_error(canvas, state, room);
     if (state->help_shown) draw_help(canvas);
 }

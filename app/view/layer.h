@@ -7,6 +7,7 @@
 typedef enum LayerName {
     LAYER_PREVIEW, // the whole view, often smaller than the window
     LAYER_SHARP,   // the view at the window's size, filled in from the top
+    LAYER_RAY,     // a slice along the ray that was clicked
     LAYER_ATLAS,   // letters and discs, white on clear
     LAYER_COUNT,
     LAYER_NONE = LAYER_COUNT,

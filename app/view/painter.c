@@ -13,8 +13,10 @@
 
 // A hand that pauses for less than this is still moving, and refining would only delay its next frame.
 enum { REST_NANOSECONDS = 80 * 1000 * 1000 };
+// While the view keeps changing, a ray that is shown follows it this often.
+static const double RAY_SECONDS = 0.2;
 
-typedef enum Task { TASK_STOP, TASK_SAVE, TASK_FOCUS, TASK_PREVIEW, TASK_REFINE } Task;
+typedef enum Task { TASK_STOP, TASK_SAVE, TASK_FOCUS, TASK_RAY, TASK_PREVIEW, TASK_REFINE } Task;
 
 struct Painter {
     const LiveHooks *hooks;
@@ -28,6 +30,8 @@ struct Painter {
     Refinement refinement;
     struct timespec rest_until;
     Layer drawn;
+    bool ray_is_stale;
+    double ray_due;
 
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t ordered;
@@ -37,7 +41,8 @@ struct Painter {
     IsomarchRegion focus_pixel; // empty unless asked for
     bool stale, save_cancelled, stopping;
     PainterStatus status;
-    Layer preview, sharp;
+    bool ray_moved;
+    Layer preview, sharp, ray;
 };
 
 static void lock(Painter *painter) { pthread_mutex_lock(&painter->lock); }
@@ -135,6 +140,7 @@ static bool draw_preview(Painter *painter, IsomarchError *error) {
     bool sharp = frame.width == full->width && frame.height == full->height;
     painter->refinement = refinement_start(full, &painter->resolution, sharp);
     start_resting(painter);
+    painter->ray_is_stale = painter->view.ray.is_wanted;
 
     lock(painter);
     paste(&painter->preview, &frame, &painter->drawn);
@@ -191,6 +197,39 @@ static void find_focus(Painter *painter) {
     unlock_and_report(painter);
 }
 
+// Either eye's half of a stereo picture gives the ray from between the eyes.
+static bool draw_ray(Painter *painter, IsomarchRay *ray) {
+    const RayRequest *request = &painter->view.ray;
+    IsomarchFrame frame = isomarch_frame_of_eye(&painter->view.frame);
+    IsomarchError error;
+    if (!isomarch_scene_aim_ray(painter->scene, &frame, request->x % frame.width, request->y % frame.height,
+                                ray, &error) ||
+        !isomarch_scene_march_ray(painter->scene, &frame, ray, &error))
+        return false;
+    frame.width = request->width;
+    frame.height = request->height;
+    if (frame.pass != ISOMARCH_PASS_SLICE && !isomarch_scene_info(painter->scene).is_flat)
+        frame.camera = isomarch_ray_camera(ray, &frame, NULL);
+    layer_resize(&painter->drawn, frame.width, frame.height);
+    restart_band(painter);
+    return isomarch_scene_draw_slice(painter->scene, &frame, ray, painter->drawn.pixels, &error);
+}
+
+static void follow_ray(Painter *painter) {
+    const Layer *drawn = &painter->drawn;
+    IsomarchRay ray = {0};
+    bool found = painter->view.ray.is_wanted && draw_ray(painter, &ray);
+    painter->ray_is_stale = false;
+    painter->ray_due = seconds_now() + RAY_SECONDS;
+    lock(painter);
+    if (found) paste(&painter->ray, &(IsomarchFrame){.width = drawn->width, .height = drawn->height}, drawn);
+    painter->status.has_ray = found;
+    painter->status.ray = ray;
+    painter->status.ray_width = painter->ray.width;
+    painter->status.ray_height = painter->ray.height;
+    unlock_and_report(painter);
+}
+
 static bool report_saving(void *user, double fraction) {
     Painter *painter = user;
     lock(painter);
@@ -218,15 +257,21 @@ static void save(Painter *painter) {
 // ---- The thread ----
 
 static bool has_orders(const Painter *painter) {
-    return painter->stopping || painter->status.saving || painter->stale || painter->focus_pixel.width > 0;
+    return painter->stopping || painter->status.saving || painter->stale || painter->focus_pixel.width > 0 ||
+           painter->ray_moved;
 }
 
 static Task most_urgent_task(Painter *painter) {
     if (painter->status.saving) return TASK_SAVE; // even when stopping
     if (painter->stopping) return TASK_STOP;
-    if (!has_orders(painter)) return TASK_REFINE;
+    if (!has_orders(painter)) return painter->ray_is_stale ? TASK_RAY : TASK_REFINE;
     // An animation is always stale, so it would starve a search that came second.
     if (painter->focus_pixel.width > 0) return TASK_FOCUS;
+    if (painter->ray_moved || (painter->ray_is_stale && seconds_now() >= painter->ray_due)) {
+        painter->view.ray = painter->next_view.ray;
+        painter->ray_moved = false;
+        return TASK_RAY;
+    }
     copy_view(&painter->view, &painter->next_view);
     painter->stale = false;
     return TASK_PREVIEW;
@@ -235,7 +280,7 @@ static Task most_urgent_task(Painter *painter) {
 static Task wait_for_task(Painter *painter) {
     lock(painter);
     while (!has_orders(painter)) {
-        if (painter->refinement.done)
+        if (painter->refinement.done && !painter->ray_is_stale)
             pthread_cond_wait(&painter->ordered, &painter->lock);
         else if (pthread_cond_clockwait(&painter->ordered, &painter->lock, CLOCK_MONOTONIC,
                                         &painter->rest_until))
@@ -262,6 +307,7 @@ static void *run(void *user) {
         case TASK_STOP: return NULL;
         case TASK_SAVE: save(painter); break;
         case TASK_FOCUS: find_focus(painter); break;
+        case TASK_RAY: follow_ray(painter); break;
         case TASK_PREVIEW: drawn = draw_preview(painter, &error); break;
         case TASK_REFINE: drawn = draw_slice(painter, &error); break;
         }
@@ -277,6 +323,7 @@ void painter_destroy(Painter *painter) {
     layer_free(&painter->drawn);
     layer_free(&painter->preview);
     layer_free(&painter->sharp);
+    layer_free(&painter->ray);
     pthread_cond_destroy(&painter->ordered);
     pthread_mutex_destroy(&painter->lock);
     free(painter);
@@ -316,10 +363,18 @@ static bool same_view(const View *shown, const View *view) {
            parameters_equal(&shown->parameters, &view->parameters);
 }
 
+static bool same_ray(const RayRequest *a, const RayRequest *b) {
+    return a->is_wanted == b->is_wanted &&
+           (!a->is_wanted || (a->x == b->x && a->y == b->y && a->width == b->width));
+}
+
 void painter_show(Painter *painter, IsomarchScene *scene, const View *view) {
     lock(painter);
+    painter->ray_moved |= !same_ray(&painter->next_view.ray, &view->ray);
     if (!scene && same_view(&painter->next_view, view)) {
         painter->next_view.frame.camera = view->frame.camera; // for a save
+        painter->next_view.ray = view->ray;
+        if (painter->ray_moved) pthread_cond_signal(&painter->ordered);
         pthread_mutex_unlock(&painter->lock);
         return;
     }
@@ -363,5 +418,6 @@ void painter_collect(Painter *painter, PainterStatus *status,
     painter->status.found_focus = painter->status.has_scene_camera = false;
     look(user, LAYER_PREVIEW, &painter->preview);
     look(user, LAYER_SHARP, &painter->sharp);
+    look(user, LAYER_RAY, &painter->ray);
     pthread_mutex_unlock(&painter->lock);
 }

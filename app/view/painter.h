@@ -2,12 +2,19 @@
 
 #pragma once
 
+#include "isomarch/profile.h"
 #include "live/support.h"
 #include "view/layer.h"
 #include "view/parameters.h"
 #include "view/view.h"
 
 typedef struct Painter Painter;
+
+// A pixel whose ray is shown, and the size of its picture.
+typedef struct RayRequest {
+    bool is_wanted;
+    int x, y, width, height;
+} RayRequest;
 
 typedef struct View {
     IsomarchFrame frame;
@@ -17,6 +24,7 @@ typedef struct View {
     bool scene_has_camera;
     bool follows; // whether that camera is drawn, in place of the frame's
     IsomarchCamera viewpoint;
+    RayRequest ray;
 } View;
 
 typedef struct PainterStatus {
@@ -34,6 +42,10 @@ typedef struct PainterStatus {
 
     bool found_focus; // set once for each painter_find_focus that hits
     float focus[3];
+
+    bool has_ray; // if so, the ray layer has its picture
+    IsomarchRay ray;
+    int ray_width, ray_height;
 
     bool saving;
     double saved;             // from 0 to 1

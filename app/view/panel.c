@@ -41,7 +41,7 @@ static void declare_title(Ui *ui, const State *state, Box *column) {
 }
 
 static void declare_view(Ui *ui, State *state, Box *column) {
-    static const char *const passes[] = {"Colour", "Depth", "Normal", "Steps"};
+    static const char *const passes[] = {"Colour", "Depth", "Normal", "Steps", "Slice"};
     static const char *const cameras[] = {"Orbit", "Fly"};
     int pass = (int)state->frame.pass, flying = state->flying;
     box_cut_top(column, GAP + 2);

@@ -24,6 +24,8 @@ typedef struct State {
     bool playing;
     bool flying; // a drag turns the view about the eye, not about the target
 
+    RayRequest ray;
+
     bool panel_hidden, help_shown;
     float magnification; // of the interface, on top of the display's density
 
@@ -42,3 +44,8 @@ static inline const char *state_error(const State *state) {
 }
 
 static inline bool state_is_animating(const State *state) { return state->playing && state->info.uses_time; }
+
+static inline bool state_shows_slice(const State *state) {
+    return state->frame.pass == ISOMARCH_PASS_SLICE ||
+           (state->info.is_flat && state->frame.pass == ISOMARCH_PASS_COLOR);
+}

@@ -8,6 +8,7 @@
 #include "view/controls.h"
 #include "view/interface.h"
 #include "view/screenshot.h"
+#include "view/theme.h"
 #include "view/window.h"
 
 #include <stdarg.h>
@@ -91,8 +92,8 @@ static bool follows_scene(const State *state) {
 
 static void show_view(Viewer *viewer, IsomarchScene *new_scene) {
     const State *state = &viewer->state;
-    View view = {state->frame, state->parameters, state->info.has_camera, follows_scene(state),
-                 state->viewpoint};
+    View view = {state->frame,         state->parameters, state->info.has_camera,
+                 follows_scene(state), state->viewpoint,  state->ray};
     if (state->has_scene) painter_show(viewer->painter, new_scene, &view);
 }
 
@@ -157,6 +158,8 @@ static void declare_interface(Viewer *viewer, const Event *event) {
     State *state = &viewer->state;
     float scale = (float)clamp(window_density(viewer->window) * state->magnification, 0.5, 5);
     canvas_begin(&viewer->canvas, state->frame.width, state->frame.height, scale);
+    state->ray.width = (int)lroundf(scale * RAY_PICTURE_WIDTH);
+    state->ray.height = (int)lroundf(scale * RAY_PICTURE_HEIGHT);
     viewer->ui.pointer_taken = viewer->controls.dragging != BUTTON_NONE;
     if (state->panel_hidden) ui_release(&viewer->ui);
     ui_begin(&viewer->ui, event);

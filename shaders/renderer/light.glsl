@@ -45,7 +45,7 @@ vec4 shade_quickly(Hit hit, vec3 normal) {
 
 // Light, and coverage in alpha.
 vec4 shade(Ray ray, Hit hit, vec3 normal, vec4 visibility) {
-    if (scene_is_flat()) return vec4(slice_color(ray), 1);
+    if (scene_is_flat()) return vec4(slice_color(ray.on_image), 1);
     if (chosen_shading() > SHADING_CLAY) return shade_quickly(hit, normal);
     vec4 color = shade_with_look(ray, hit, normal, visibility);
     if (!scene_sets_look()) return color;

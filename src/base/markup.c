@@ -5,13 +5,15 @@
 #include <stdint.h>
 #include <string.h>
 
-void markup_escape(Text *text, const char *chars, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if (strchr("<>&\"'", chars[i]))
-            text_format(text, "&#%d;", chars[i]);
+const char *markup_escape(Arena *arena, const char *raw) {
+    Text text = {.arena = arena};
+    for (; *raw; raw++) {
+        if (strchr("<>&\"'", *raw))
+            text_format(&text, "&#%d;", *raw);
         else
-            text_append(text, &chars[i], 1);
+            text_append(&text, raw, 1);
     }
+    return text.chars ? text.chars : "";
 }
 
 const char *markup_base64(Arena *arena, const void *bytes, size_t size) {

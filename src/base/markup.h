@@ -4,6 +4,6 @@
 
 #include "base/arena.h"
 
-// Appends characters so that they stay text, in an element or in a quoted attribute.
-void markup_escape(Text *text, const char *chars, size_t length);
+// So that it stays text, in an element or in a quoted attribute.
+const char *markup_escape(Arena *arena, const char *raw);
 const char *markup_base64(Arena *arena, const void *bytes, size_t size);

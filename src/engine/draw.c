@@ -135,8 +135,9 @@ bool frame_validate(const IsomarchFrame *complete, IsomarchError *error) {
     return !fault || error_set(error, "%s", fault);
 }
 
-// A style is compiled into the kernels, so a new one needs new jobs.
+// A style is compiled into the kernels, so a new one needs new jobs. A slice is the same in every style.
 static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
+    if (frame->pass == ISOMARCH_PASS_SLICE) return;
     LookStyle *style = &scene->planner.look.style;
     bool stereo = frame->stereo.layout, foveated = !stereo && frame->stereo.foveation > 0;
     if (style->shading == frame->shading && style->projection == frame->camera.projection &&

@@ -35,6 +35,7 @@ struct IsomarchScene {
     Job second_eye;            // its other half, in stereo
     IsomarchFrame drawn_frame; // complete
     SceneWatcher watcher;
+    const IrFunction *ray_probes[ISOMARCH_PROJECTION_PANORAMA + 1][2]; // of src/profile/ray.c, once needed
 };
 
 // NULL stays NULL.

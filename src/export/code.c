@@ -3,6 +3,7 @@
 
 #include "export/code.h"
 
+#include "base/markup.h"
 #include "emit/glsl.h"
 #include "export/encoding.h"
 
@@ -25,7 +26,7 @@ static json_int_t append_once(json_t *list, json_t *item) {
 }
 
 json_int_t code_add_blob(Code *code, const void *bytes, size_t size) {
-    return append_once(code->blobs, json_string_nocheck(encoding_base64(code->arena, bytes, size)));
+    return append_once(code->blobs, json_string_nocheck(markup_base64(code->arena, bytes, size)));
 }
 
 static json_int_t add_table(Code *code, const IrTable *table) {

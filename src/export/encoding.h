@@ -1,10 +1,9 @@
-// Bytes and names as text that is safe wherever an export puts it.
+// Names as text that is safe wherever an export puts it.
 
 #pragma once
 
 #include "base/arena.h"
 
-const char *encoding_base64(Arena *arena, const void *bytes, size_t size);
 // The file's name without its folders, which are private. Controls, and bytes that are not UTF-8, become '?'.
 const char *encoding_file_name(Arena *arena, const char *path);
 // GLSL, CSS or JavaScript without its indentation, blank lines, and the comments that have lines to

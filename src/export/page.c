@@ -1,6 +1,7 @@
 // One HTML file: the player's style and scripts, and the plan. The plan is compressed and in base 64, so
 // nothing in a scene can be taken for markup.
 
+#include "base/markup.h"
 #include "export/assets.h"
 #include "export/encoding.h"
 #include "export/export.h"
@@ -9,24 +10,17 @@
 #include <string.h>
 #include <zlib.h>
 
-static const char *escape_html(Arena *arena, const char *raw) {
-    Text text = {.arena = arena};
-    text_append(&text, "", 0);
-    for (; *raw; raw++) text_format(&text, strchr("<>&", *raw) ? "&#%d;" : "%c", *raw);
-    return text.chars;
-}
-
 static const char *pack(Arena *arena, const char *text) {
     uLongf size = compressBound(strlen(text));
     Bytef *bytes = ARENA_NEW(arena, Bytef, size);
     if (compress(bytes, &size, (const Bytef *)text, strlen(text)) != Z_OK) abort(); // out of memory
-    return encoding_base64(arena, bytes, size);
+    return markup_base64(arena, bytes, size);
 }
 
 const char *export_page(const ExportSubject *subject, const char *manifest) {
     Arena *arena = subject->arena;
     const AssetBlank blanks[] = {
-        {"{{title}}", escape_html(arena, encoding_file_name(arena, subject->path))},
+        {"{{title}}", markup_escape(arena, encoding_file_name(arena, subject->path))},
         {"/* {{style}} */", encoding_trim_code(arena, assets_find("player/player.css"))},
         {"{{plan}}", pack(arena, manifest)},
         {"/* {{script}} */", encoding_trim_code(arena, assets_join_scripts(arena))},

@@ -107,6 +107,9 @@ void plan_set_frame(Planner *planner, const IsomarchFrame *frame, const PlanView
     PLAN_SET(planner, "step_limit", int32_t, frame->steps);
     PLAN_SET(planner, "scene_scale", float, fmaxf(1, isomarch_camera_scale(&frame->camera)));
     PLAN_SET(planner, "target_distance", float, (float)plan_viewing_distance(&frame->camera));
+    bool is_parallel = frame->camera.projection == ISOMARCH_PROJECTION_ORTHOGRAPHIC;
+    PLAN_SET(planner, "window_to_target", float,
+             is_parallel ? 1 : (float)plan_viewing_distance(&frame->camera));
     PLAN_SET(planner, "band_width", float, (float)plan_band_width(&frame->camera));
 }
 

@@ -28,21 +28,22 @@ typedef struct Recording {
 
 // ---- Recording ----
 
-static float dimension_of(IrOp op, float a, float b, float c) {
+// Whether the op's result is of the same kind as what it adds up or chooses from.
+static bool keeps_dimension(IrOp op) {
+    return op == IR_ADD || op == IR_SUB || op == IR_MIN || op == IR_MAX || op == IR_NEG || op == IR_ABS ||
+           op == IR_MERGE || op == IR_SELECT || op == IR_RESULT;
+}
+
+static float dimension_of(IrOp op, const float *operands) {
+    if (op == IR_MERGE || op == IR_SELECT) operands++;
+    // Constants have hidden units, so the sum of a length and anything is taken for a length.
+    if (keeps_dimension(op))
+        return operands[0] == 1 || operands[1] == 1 ? 1 : fmaxf(operands[0], operands[1]);
     switch (op) {
     case IR_PARAMETER: return 1;
-    case IR_MUL: return a + b;
-    case IR_DIV: return a - b;
-    case IR_SQRT: return a / 2;
-    case IR_ADD:
-    case IR_SUB:
-    case IR_MIN:
-    case IR_MAX: return fmaxf(a, b);
-    case IR_MERGE:
-    case IR_SELECT: return fmaxf(b, c);
-    case IR_RESULT:
-    case IR_NEG:
-    case IR_ABS: return a;
+    case IR_MUL: return operands[0] + operands[1];
+    case IR_DIV: return operands[0] - operands[1];
+    case IR_SQRT: return operands[0] / 2;
     default: return 0;
     }
 }
@@ -55,7 +56,7 @@ static void add_node(Recording *recording, IrValue at, IrWord value) {
         node.operands[i] = recording->latest[instruction->operands[i]];
         dimensions[i] = recording->nodes.items[node.operands[i]].dimension;
     }
-    node.dimension = dimension_of(instruction->op, dimensions[0], dimensions[1], dimensions[2]);
+    node.dimension = dimension_of(instruction->op, dimensions);
     if (instruction->op == IR_RESULT) node.rounds = recording->latest[instruction->immediate];
     bool fits = recording->nodes.count < MOST_NODES;
     recording->latest[at] = fits ? (uint32_t)recording->nodes.count : 0;
@@ -242,11 +243,14 @@ static Gains find_gains(Arena *arena, const Recording *runs, double step) {
     Pair pair = {&runs[HERE], &runs[AHEAD], runs[HERE].result, runs[AHEAD].result};
     IrSiteId site = instruction_of(&runs[HERE], pair.a)->site;
     double slope = change_of(runs, pair.a) / step;
-    for (; pair.a && pair.a == pair.b && gains.count < MOST_GAINS; pair = find_cause(pair)) {
-        IrSiteId own = instruction_of(&runs[HERE], pair.a)->site;
+    for (bool is_length = true; pair.a && pair.a == pair.b && gains.count < MOST_GAINS;
+         pair = find_cause(pair)) {
+        const IrInstruction *instruction = instruction_of(&runs[HERE], pair.a);
+        IrSiteId own = instruction->site;
         double own_slope = change_of(runs, pair.a) / step;
-        if (!own || own == site || runs[HERE].nodes.items[pair.a].dimension != 1 || !isnormal(own_slope))
-            continue;
+        bool counts = is_length || runs[HERE].nodes.items[pair.a].dimension == 1;
+        is_length = counts && keeps_dimension(instruction->op);
+        if (!own || own == site || !counts || !isnormal(own_slope)) continue;
         add_gain(arena, &gains, site, log(slope / own_slope));
         site = own;
         slope = own_slope;

@@ -10,17 +10,27 @@
 // The outputs of probe_march.
 enum { FOUND, TRAVELLED, STEPS, CLOSEST, NORMAL, SIGHT_WORDS = NORMAL + 3 + 4 };
 
-static bool run_probe(IsomarchScene *scene, const IsomarchFrame *frame, const char *name,
+typedef enum Probe { PROBE_RAY, PROBE_MARCH } Probe;
+
+static const IrFunction *find_probe(IsomarchScene *scene, IsomarchProjection projection, Probe which) {
+    const IrFunction **probe = &scene->ray_probes[projection][which];
+    if (*probe) return *probe;
+    Planner *planner = &scene->planner;
+    LookStyle style = planner->look.style;
+    planner->look.style = (LookStyle){.projection = projection};
+    planner->form = FIELD_WHOLE;
+    *probe = plan_renderer_function(planner, which == PROBE_RAY ? "probe_ray" : "probe_march");
+    planner->look.style = style;
+    return *probe;
+}
+
+static bool run_probe(IsomarchScene *scene, const IsomarchFrame *frame, Probe which,
                       IrEnvironment *environment, const IrWord *arguments, IrWord *outputs,
                       IsomarchError *error) {
     if (scene->player) return shader_refuse(scene, "rays of ours", error);
     if (!frame_validate(frame, error)) return false;
     Planner *planner = &scene->planner;
-    LookStyle style = planner->look.style;
-    planner->look.style.projection = frame->camera.projection;
-    planner->form = FIELD_WHOLE;
-    const IrFunction *probe = plan_renderer_function(planner, name);
-    planner->look.style = style;
+    const IrFunction *probe = find_probe(scene, frame->camera.projection, which);
     PlanView view = plan_view_of_camera(frame);
     plan_set_frame(planner, frame, &view);
     plan_set_time(planner, frame);
@@ -44,7 +54,7 @@ bool isomarch_scene_aim_ray(IsomarchScene *scene, const IsomarchFrame *frame, in
         return error_set(error, "the pixel %d,%d is outside the %dx%d picture", x, y, whole.width,
                          whole.height);
     IrWord words[6];
-    if (!run_probe(scene, &whole, "probe_ray", &(IrEnvironment){0}, (IrWord[]){{.i = x}, {.i = y}}, words,
+    if (!run_probe(scene, &whole, PROBE_RAY, &(IrEnvironment){0}, (IrWord[]){{.i = x}, {.i = y}}, words,
                    error))
         return false;
     memcpy(ray->origin, words, sizeof ray->origin);
@@ -79,7 +89,7 @@ bool isomarch_scene_march_ray(IsomarchScene *scene, const IsomarchFrame *frame, 
     memcpy(&arguments[3], ray->direction, sizeof ray->direction);
     ray->step_count = 0;
     IrEnvironment environment = {.observe = note_step, .user = ray};
-    if (!run_probe(scene, &whole, "probe_march", &environment, arguments, sight, error)) return false;
+    if (!run_probe(scene, &whole, PROBE_MARCH, &environment, arguments, sight, error)) return false;
     ray->step_count = sight[STEPS].i;
     ray->travelled = sight[TRAVELLED].f;
     ray->end = !sight[FOUND].u                 ? ISOMARCH_RAY_MISSED

@@ -46,11 +46,7 @@ static const char HEAD[] =
 #define TIMED " <small>timed</small>"
 #define COUNTED " <small>counted</small>"
 
-static const char *escaped(Text *page, const char *text) {
-    Text result = {.arena = page->arena};
-    markup_escape(&result, text, strlen(text));
-    return result.chars ? result.chars : "";
-}
+static const char *escaped(Text *page, const char *text) { return markup_escape(page->arena, text); }
 
 static void add_share(Text *page, double share) {
     if (share <= 0)
@@ -195,9 +191,8 @@ static void add_source_line(Text *page, const IsomarchProfile *profile, size_t f
     text_format(page, "<tr id=\"f%zu-%d\">", file, number);
     add_share(page, cost.self);
     add_share(page, cost.total);
-    text_format(page, "<td class=\"line\">%d<td><code>", number);
-    markup_escape(page, text, strcspn(text, "\n"));
-    text_format(page, "</code>");
+    text_format(page, "<td class=\"line\">%d<td><code>%s</code>", number,
+                escaped(page, arena_string(page->arena, text, strcspn(text, "\n"))));
     for (const IsomarchFlaw *flaw = profile->flaws.items; flaw < profile->flaws.items + profile->flaws.count;
          flaw++)
         if (flaw->line == number && !strcmp(flaw->file, name))

@@ -44,11 +44,6 @@ static void paint_ray(const IsomarchRay *ray, const IsomarchFrame *frame, double
 bool isomarch_scene_draw_slice(IsomarchScene *scene, const IsomarchFrame *frame, const IsomarchRay *ray,
                                uint8_t *pixels, IsomarchError *error) {
     IsomarchFrame slice = frame_of_slice(frame);
-    // A change of style would plan every pass afresh.
-    const LookStyle *style = &scene->planner.look.style;
-    slice.shading = style->shading;
-    slice.plain = style->plain;
-    slice.transparent = style->transparent;
     if (!isomarch_scene_draw(scene, &slice, NULL, error) || !isomarch_scene_read_rgba8(scene, pixels, error))
         return false;
     if (ray) paint_ray(ray, &slice, INFINITY, pixels);
