@@ -28,6 +28,8 @@ void load_corners(ivec2 pixel) {
     for (int i = 0; i < 4; i++) corners[i] = load_coarser((pixel + ivec2(i & 1, i >> 1)) >> 1);
 }
 
+bool lies_on_corner(ivec2 pixel) { return ((pixel.x | pixel.y) & 1) == 0; }
+
 #define LEAST_OF_CORNERS(field) \
     lesser(lesser(corners[0].field, corners[1].field), lesser(corners[2].field, corners[3].field))
 #define MEAN_OF_CORNERS(field) (0.25 * ((corners[0].field + corners[1].field) + (corners[2].field + corners[3].field)))

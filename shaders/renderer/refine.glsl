@@ -8,10 +8,15 @@ const float COARSEST_SPACING = 32.0; // src/plan/plan.h has as many lattices as 
 // Steps shorten to match a field that is steeper than this, down to a quarter of their length.
 const float STEEP = 1.2, LEAST_CAUTION = 0.25;
 
+// A jump, as where space repeats, is not a slope. It lies on one side of the point, so the gentler side counts.
 float steepness_at(vec3 point, float clearance) {
-    float width = 0.05 * abs(clearance), square = 0.0;
-    for (int i = 0; i < 3; i++)
-        square += pow(scene_distance(point + width * vec3(i == 0, i == 1, i == 2)) - clearance, 2.0);
+    float width = 0.05 * abs(clearance), square = 0.0, last = 0.0;
+    for (int i = 0; i < 6; i++) {
+        vec3 offset = (i % 2 == 0 ? width : -width) * vec3(equal(ivec3(i / 2), ivec3(0, 1, 2)));
+        float change = pow(scene_distance(point + offset) - clearance, 2.0);
+        square += i % 2 == 0 ? 0.0 : lesser(change, last);
+        last = change;
+    }
     return sqrt(square) / width;
 }
 
@@ -63,9 +68,9 @@ Hit complete_sample(Ray ray, bool last, bool repeated, inout Sample own) {
             }
             found.normal = normalize(found.normal);
             float radius = hit_radius(ray, hit.travelled);
-            float to_height = (way.clearance / radius - hit_height(found.fall)) / greater(found.fall, 0.02);
+            float to_height = repeated ? 0.0 : (way.clearance / radius - hit_height(found.fall)) / greater(found.fall, 0.02);
             found.nearness = 1.0 / (hit.travelled + clamp(to_height, -1.5, 1.5) * radius);
-            share_visibility(ray, hit, way.guessed_right, last, found);
+            share_visibility(ray, hit, way.guessed_right, last, repeated, found);
             own = found;
         }
     }
@@ -77,7 +82,8 @@ Sample kernel_refine(ivec2 pixel) {
     Sample own = empty_sample(0.5 * corners[0].spacing, LEAST_OF_CORNERS(clear), LEAST_OF_CORNERS(caution));
     Ray ray = lattice_ray(pixel, own.spacing);
     if (own.clear < far) own.clear = trace_cone(ray, own.clear, own.caution, cone_width(own.spacing));
-    complete_sample(ray, false, false, own);
+    bool has_hits = corners[0].spacing < COARSEST_SPACING;
+    complete_sample(ray, false, all(bvec2(has_hits, lies_on_corner(pixel))), own);
     return own;
 }
 
@@ -97,5 +103,5 @@ Sight sight_from_corners(Ray ray, bool repeated) {
 
 Sight sight_from_lattice(ivec2 pixel, Ray ray) {
     load_corners(pixel);
-    return sight_from_corners(ray, ((pixel.x | pixel.y) & 1) == 0);
+    return sight_from_corners(ray, lies_on_corner(pixel));
 }

@@ -33,13 +33,13 @@ void trace_shadows(Ray ray, Hit hit, float cell, inout Sample own) {
     own.visibility.xyz = find_visibility(ray, hit, own.normal).xyz;
     own.detail = shadow_hints.detail;
     // A ray that was blocked, or never traced, knows nothing of the way beyond.
-    bool arrived = all(greaterThan(own.visibility.xyz, 1.01 * shared_visibility().xyz - 1.0));
+    bool arrived = shadow_hints.passed == dot(shared_visibility().xyz, vec3(1));
     own.horizon = arrived ? shadow_hints.horizon : NO_HINTS.limit;
     shadow_hints = NO_HINTS;
 }
 
 // `predicted` says that the corners are already known to lie on the hit's surface.
-void share_visibility(Ray ray, Hit hit, bool predicted, bool last, inout Sample own) {
+void share_visibility(Ray ray, Hit hit, bool predicted, bool last, bool repeated, inout Sample own) {
     float cell = 2.0 * own.spacing * pixel_size() * hit_radius(ray, hit.travelled);
     float facing = abs(dot(own.normal, ray.direction));
     vec4 weights = vec4(1), sum = vec4(0), squares = vec4(0);
@@ -56,7 +56,7 @@ void share_visibility(Ray ray, Hit hit, bool predicted, bool last, inout Sample 
     own.detail = LEAST_OF_CORNERS(detail);
     own.horizon = LEAST_OF_CORNERS(horizon);
     // Corners can agree and still miss a shadow that falls between them.
-    bool too_fine = own.detail * facing < 0.5 * cell;
+    bool too_fine = all(bvec2(!repeated, own.detail * facing < 0.5 * cell));
     if (any(bvec3(too_few, too_fine, dot(variance.xyz, vec3(1)) > pow(shadow_tolerance(last), 2.0))))
         trace_shadows(ray, hit, cell, own);
     if (any(bvec2(too_few, variance.w > pow(occlusion_tolerance(last), 2.0))))

@@ -11,12 +11,14 @@ struct ShadowHints {
     float margin;  // in: how far to the side the rays that will rely on `horizon` may be
     float horizon; // out: beyond this, the way is clear for them
     float detail;  // out: the size of the finest feature; a ray moved sideways by less meets no new edge
+    float passed;  // out: how many rays were not blocked
 };
-const ShadowHints NO_HINTS = ShadowHints(1e30, 0.0, 0.0, 1e30);
+const ShadowHints NO_HINTS = ShadowHints(1e30, 0.0, 0.0, 1e30, 0.0);
 ShadowHints shadow_hints = NO_HINTS;
 
 // The narrowest angle by which a ray to the light clears the scene gives the penumbra.
 float soft_shadow(vec3 point, vec3 to_light, float reach, float sharpness) {
+    const float DARK = 0.004;
     float lit = 1.0, travelled = 0.01 * scene_scale;
     float last_clearance = 1e30, step = 1.0, best_rise = 0.0;
     reach = lesser(reach, shadow_hints.limit);
@@ -35,8 +37,9 @@ float soft_shadow(vec3 point, vec3 to_light, float reach, float sharpness) {
         travelled += step;
         if (clearance < 1.25 * penumbra + shadow_hints.margin) shadow_hints.horizon = greater(travelled, shadow_hints.horizon);
         steps++;
-        going = all(bvec3(lit > 0.004, travelled < reach, steps < SHADOW_STEPS));
+        going = all(bvec3(lit > DARK, travelled < reach, steps < SHADOW_STEPS));
     } while (going);
+    shadow_hints.passed += float(lit > DARK);
     return max(lit, 0.0);
 }
 
