@@ -1,21 +1,29 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS include/isomarch/isomarch.h version REGEX "define ISOMARCH_VERSION")
 string(REGEX MATCH "[0-9.]+" version ${version})
 project(isomarch VERSION ${version} DESCRIPTION "A ray marching engine for distance functions written in GLSL"
         LANGUAGES C CXX) # C++ only to link the runtime that glslang needs
 
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+    message(FATAL_ERROR "isomarch needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, or later, and "
+                        "${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g") # asserts stay on: none is in a hot loop
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-                    -ffp-contract=off -fno-semantic-interposition)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wmissing-prototypes -ffp-contract=off -fno-semantic-interposition)
 
 option(ISOMARCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ISOMARCH_TESTS "Build the tests, which need cmocka" OFF)
@@ -49,23 +57,19 @@ function(isomarch_generated target)
     add_dependencies(generated ${name})
 endfunction()
 
-# Compiles text files into a source of the calling folder. It includes "embedded.inc", which gives it a table
-# EMBEDDED of names and texts. After `source` come pairs: a folder, and a list of files that are named from it.
-function(isomarch_embed target source)
-    set(count 0)
+# Compiles text files into the target, whose source gets a table EMBEDDED of names and texts by including
+# "embedded.inc". The arguments are pairs: a folder, and a list of files that are named from it.
+function(isomarch_embed target)
     math(EXPR last "${ARGC} - 2")
-    foreach(index RANGE 2 ${last} 2)
+    foreach(index RANGE 1 ${last} 2)
         math(EXPR next "${index} + 1")
         foreach(name ${ARGV${next}})
-            set(path ${ARGV${index}}/${name})
-            set(symbol ${target}_file_${count})
-            math(EXPR count "${count} + 1")
-            string(APPEND texts "EMBED(${symbol}, \"${path}\");\n")
-            string(APPEND rows "    {\"${name}\", ${symbol}},\n")
-            set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${path})
+            string(APPEND rows "{\"${name}\", (const char *)(const unsigned char[]){\n"
+                               "#embed \"${ARGV${index}}/${name}\" suffix(,)\n0}},\n")
         endforeach()
     endforeach()
-    configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.inc.in embedded.inc @ONLY)
+    file(CONFIGURE OUTPUT embedded.inc CONTENT "static const struct { const char *name, *text; } EMBEDDED[] = {
+@rows@};\n" @ONLY)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parents[1] / "shaders/library"
+FOLDER = Path(__file__).resolve().parents[1] / "shaders/isomarch"
 FILES = ["shapes", "shapes2d", "fields", "space", "noise", "fractals"]
 
 PAIR = "shape_box(p + vec3(.2, .2, 0), vec3(.55)), shape_sphere(p - vec3(.3, .3, .3), .55)"

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """usage: scripts/library_reference.py [FILE...]
 
-Rewrites the reference in docs/library.md from the comments in shaders/library, and draws its pictures with
+Rewrites the reference in docs/library.md from the comments in shaders/isomarch, and draws its pictures with
 build/isomarch: those of the files named, such as "shapes", or all.
 """
 

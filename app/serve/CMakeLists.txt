@@ -27,5 +27,5 @@ set(editor lib/codemirror.js lib/codemirror.css mode/clike/clike.js addon/commen
     addon/edit/matchbrackets.js addon/dialog/dialog.js addon/dialog/dialog.css addon/search/search.js
     addon/search/searchcursor.js)
 list(TRANSFORM editor PREPEND codemirror/)
-isomarch_embed(isomarch_serve assets.c ${web} "${pages}" ${PROJECT_SOURCE_DIR} "${examples}"
+isomarch_embed(isomarch_serve ${web} "${pages}" ${PROJECT_SOURCE_DIR} "${examples}"
                ${ISOMARCH_CODEMIRROR} "${editor}")

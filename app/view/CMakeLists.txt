@@ -31,7 +31,6 @@ function(embed_font role file)
               PATHS /usr/share/fonts /usr/local/share/fonts
               PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts truetype TTF)
     set_property(SOURCE atlas.c APPEND PROPERTY COMPILE_DEFINITIONS VIEW_FONT_${role}="${ISOMARCH_FONT_${role}}")
-    set_property(SOURCE atlas.c APPEND PROPERTY OBJECT_DEPENDS ${ISOMARCH_FONT_${role}})
 endfunction()
 
 embed_font(TEXT DejaVuSans.ttf)

@@ -12,13 +12,15 @@
 
 #include <stb_truetype.h>
 
-#define EMBED(symbol, path) __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.popsection")
-
-EMBED(view_font_text, VIEW_FONT_TEXT);
-EMBED(view_font_bold, VIEW_FONT_BOLD);
-EMBED(view_font_code, VIEW_FONT_CODE);
-__attribute__((visibility("hidden"))) extern const unsigned char view_font_text[], view_font_bold[],
-    view_font_code[];
+static const unsigned char TEXT_FONT[] = {
+#embed VIEW_FONT_TEXT
+};
+static const unsigned char BOLD_FONT[] = {
+#embed VIEW_FONT_BOLD
+};
+static const unsigned char CODE_FONT[] = {
+#embed VIEW_FONT_CODE
+};
 
 enum { SIDE = 1024, SLOTS = 4096, PHASES = 3 };
 
@@ -43,8 +45,7 @@ struct Atlas {
 };
 
 Atlas *atlas_create(void) {
-    const unsigned char *const files[FONT_COUNT] = {view_font_text, view_font_text, view_font_bold,
-                                                    view_font_code};
+    const unsigned char *const files[FONT_COUNT] = {TEXT_FONT, TEXT_FONT, BOLD_FONT, CODE_FONT};
     Atlas *atlas = allocate(sizeof *atlas);
     layer_resize(&atlas->layer, SIDE, SIDE);
     for (int font = 0; font < FONT_COUNT; font++) {

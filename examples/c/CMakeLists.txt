@@ -1,6 +1,6 @@
 # Builds the C examples against an installed isomarch.
 
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(isomarch_examples LANGUAGES C)
 find_package(isomarch REQUIRED)
 

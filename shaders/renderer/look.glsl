@@ -4,7 +4,7 @@
 // src/plan/look.c replaces each call with one that hands those defaults on to it. Whatever then comes out
 // constant is linked as a constant, so a test such as `material.metal > 0.0` is usually settled while compiling.
 
-#include "../library/look.glsl"
+#include "../isomarch/look.glsl"
 
 const int LIGHT_COUNT = 8;
 // A loop over the lights would be too large to unroll, and then those that are off could not fold away.

@@ -121,11 +121,11 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const char *text,
         return memcmp(output.chars, &(uint32_t){0}, sizeof(uint32_t)) != 0 ? *log : NULL;
     }
     *log = outcome == ISOLATE_NOT_STARTED ? "cannot start a process to compile it in"
-           : outcome == ISOLATE_CRASHED   ? "the GLSL compiler crashed on it, as it does on very deep nesting"
-                                          : arena_format(arena, "%s: the limits are %d MB and %d seconds",
+           : outcome == ISOLATE_CRASHED ? "the GLSL compiler crashed on it, as it does on very deep nesting"
+                                        : arena_format(arena, "%s: the limits are %d MB and %d seconds",
                                                        task == expand_in_child ? "its macros expand too far"
-                                                                                 : "it is too large to compile",
-                                                         limits.megabytes, limits.seconds);
+                                                                               : "it is too large to compile",
+                                                       limits.megabytes, limits.seconds);
     return NULL;
 }
 

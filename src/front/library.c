@@ -6,14 +6,10 @@
 
 #include <string.h>
 
-static const struct {
-    const char *name, *text;
-} FILES[] = {
-#include "library.inc"
-};
+#include "embedded.inc"
 
 const char *library_find(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(FILES); i++)
-        if (!strcmp(FILES[i].name, name)) return FILES[i].text;
+    for (size_t i = 0; i < COUNT_OF(EMBEDDED); i++)
+        if (!strcmp(EMBEDDED[i].name, name)) return EMBEDDED[i].text;
     return NULL;
 }

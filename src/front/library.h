@@ -1,4 +1,4 @@
-// The GLSL files that scenes include as <isomarch/...>, which are built in from shaders/library.
+// The GLSL files that scenes include as <isomarch/...>, which are built in from shaders/isomarch.
 
 #pragma once
 

@@ -35,7 +35,7 @@ static bool allocate(const Decoder *decoder, uint32_t width, uint32_t height, ui
         return error_at(decoder->error, decoder->path, 0,
                         "a texture must be from 1 to 8,192 pixels on a side");
     *decoder->texture = (Texture){(int)width, (int)height, (int)layers,
-                                  ARENA_NEW(decoder->arena, uint32_t, (size_t)width *height *layers)};
+                                  ARENA_NEW(decoder->arena, uint32_t, (size_t)width * height * layers)};
     return true;
 }
 

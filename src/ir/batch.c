@@ -58,9 +58,9 @@ IrBatch ir_batch_create(Arena *arena, const IrFunction *function) {
     for (int i = 0; i < IR_BATCH_LANES; i++) (statement);                                                    \
     break
 
-static inline __attribute__((always_inline)) void run_step(IrOp op, IrWord *restrict out,
-                                                           const IrWord *restrict a, const IrWord *restrict b,
-                                                           const IrWord *restrict c) {
+static inline
+    __attribute__((always_inline)) void run_step(IrOp op, IrWord *restrict out, const IrWord *restrict a,
+                                                 const IrWord *restrict b, const IrWord *restrict c) {
     switch (op) {
     case IR_SELECT: EACH_LANE(out[i].u = (b[i].u & -a[i].u) | (c[i].u & (a[i].u - 1)));
     case IR_ADD: EACH_LANE(out[i].f = a[i].f + b[i].f);
@@ -84,8 +84,7 @@ static inline __attribute__((always_inline)) void run_step(IrOp op, IrWord *rest
 #ifdef __x86_64__
 __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
-static void
-run_steps(const IrBatchStep *steps, size_t count) {
+static void run_steps(const IrBatchStep *steps, size_t count) {
     for (const IrBatchStep *step = steps; step < steps + count; step++)
         run_step(step->op, step->result->words, step->operands[0]->words, step->operands[1]->words,
                  step->operands[2]->words);

@@ -1,4 +1,4 @@
-find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-18
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config-18
                                llvm-config-17 llvm-config-16 llvm-config-15 llvm-config REQUIRED)
 foreach(question version includedir libfiles)
     execute_process(COMMAND ${LLVM_CONFIG} --link-shared --${question} OUTPUT_VARIABLE llvm_${question}

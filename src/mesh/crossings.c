@@ -149,7 +149,7 @@ static bool find_normals(Locator *locator, Arena *arena, size_t count) {
     if (!grid_evaluate(grid, *locator->points, TAPS * count, locator->distances)) return false;
     pool_run_ranges(grid->mesher->pool, read_normals, locator, count);
     count = keep_pending(locator->pending, count);
-    float(*points)[3] = arena_allocate(arena, TAPS * count * sizeof *points);
+    float (*points)[3] = arena_allocate(arena, TAPS * count * sizeof *points);
     float *distances = ARENA_NEW(arena, float, count *TAPS);
     for (size_t i = 0; i < count; i++)
         lay_taps_round(&locator->crossings[locator->pending[i]], 2 * locator->tap_reach, &points[TAPS * i]);

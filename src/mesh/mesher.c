@@ -125,7 +125,7 @@ static bool contour(const Grid *grid, IsomarchMesh *mesh, Surface *surface) {
     mesh->positions = malloc(quads.vertex_count * sizeof(float[3]));
     mesh->indices = malloc(grid->crossing_count * sizeof(uint32_t[6]));
     if (!mesh->positions || !mesh->indices) abort();
-    Draft draft = {grid, .surface = {(float(*)[3])mesh->positions, mesh->indices, quads.vertex_count,
+    Draft draft = {grid, .surface = {(float (*)[3])mesh->positions, mesh->indices, quads.vertex_count,
                                      .triangle_count = 2 * grid->crossing_count}};
     bool ok = vertices_place(&draft, &arena, &quads) && grid_report(grid, 0.35, 0.35, 0);
     if (ok) mesh->report.self_intersections = repair_triangulate(&draft, &arena, &quads);

@@ -19,7 +19,7 @@ typedef struct Surface {
 } Surface;
 
 static inline Surface surface_of(const IsomarchMesh *mesh) {
-    return (Surface){(float(*)[3])mesh->positions, mesh->indices, mesh->report.vertices,
+    return (Surface){(float (*)[3])mesh->positions, mesh->indices, mesh->report.vertices,
                      .triangle_count = mesh->report.triangles};
 }
 

@@ -146,8 +146,8 @@ static bool check_sharp_vertices(const Placer *placer) {
     enum { AT_ONCE = 1 << 16 };
     Draft *draft = placer->draft;
     Arena arena = {0};
-    float(*points)[3] = arena_allocate(&arena, AT_ONCE * sizeof *points),
-    *distances = ARENA_NEW(&arena, float, AT_ONCE);
+    float (*points)[3] = arena_allocate(&arena, AT_ONCE * sizeof *points),
+          *distances = ARENA_NEW(&arena, float, AT_ONCE);
     size_t *vertices = ARENA_NEW(&arena, size_t, AT_ONCE);
     bool ok = true;
     for (size_t next = 0; ok && next < draft->surface.vertex_count;) {

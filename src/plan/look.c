@@ -48,7 +48,7 @@ LookChoices look_read_choices(const Planner *planner) {
 // Returns where it ran out of fuel, or 0.
 static IrSiteId run_camera_function(const Planner *planner, IsomarchCamera *camera) {
     IrWord before[15], after[COUNT_OF(before)];
-    _Static_assert(sizeof *camera == sizeof before, "shaders/library/look.glsl has the same struct");
+    _Static_assert(sizeof *camera == sizeof before, "shaders/isomarch/look.glsl has the same struct");
     const IrFunction *function = planner->look.hooks[LOOK_CAMERA].linked;
     if (!function) return 0;
     IrEnvironment environment = {.uniforms = planner->uniforms.items};

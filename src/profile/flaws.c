@@ -118,7 +118,7 @@ static bool find_slopes(Survey *survey, Suspects *suspects) {
 static bool find_jumps(Survey *survey, Suspects *suspects) {
     const double stride = survey->reach / POINTS_A_LINE;
     Suspects likely = {0};
-    float(*ends)[2] = arena_allocate(&survey->arena, POINTS * sizeof *ends);
+    float (*ends)[2] = arena_allocate(&survey->arena, POINTS * sizeof *ends);
     for (int i = 0; i + 1 < POINTS; i++) {
         const float *value = &survey->values[i];
         double change = fabsf(value[1] - value[0]);

@@ -64,7 +64,7 @@ static void png_holds_the_bytes_without_alpha(void **state) {
     assert_int_equal(image.width, color.width);
     assert_int_equal(image.height, color.height);
     size_t count = (size_t)color.width * color.height;
-    uint8_t(*pixels)[3] = test_malloc(count * sizeof *pixels);
+    uint8_t (*pixels)[3] = test_malloc(count * sizeof *pixels);
     assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
     for (size_t i = 0; i < count; i++) assert_memory_equal(pixels[i], &noise[i], 3);
     test_free(pixels);

@@ -43,7 +43,7 @@ class InstallTest(unittest.TestCase):
     def test_an_example_builds_with_pkg_config(self):
         search = str(self.library.with_name("pkgconfig"))
         flags = shlex.split(self.call("pkg-config", "--cflags", "--libs", "isomarch", PKG_CONFIG_PATH=search))
-        self.call("cc", "-std=c11", "-Wall", "-Werror", self.examples / "c/render.c", *flags, "-o", "render")
+        self.call("cc", "-std=c23", "-Wall", "-Werror", self.examples / "c/render.c", *flags, "-o", "render")
         rows = self.call("./render", LD_LIBRARY_PATH=str(self.library.parent)).splitlines()
         self.assertEqual((rows[0].strip(), rows[-1].strip()), ("", ""))
         self.assertGreater(len(rows[len(rows) // 2].strip()), 20)
