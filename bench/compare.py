@@ -31,7 +31,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--mesa", type=Path, metavar="PREFIX", help="a Mesa to use in place of the system's")
     parser.add_argument("--frames", type=int, default=5, help="timed frames a scene (5)")
     view = parser.add_argument_group("view", "Write a negative value as --eye=-1,1,2.")
-    view.add_argument("--size", metavar="WxH", help="1280x720, or 1920x1080 with --gpu")
+    view.add_argument("--size", metavar="WxH", help="1280x720, or 1920x1080 with --gpu; for a stereo mode, 2064x2208")
     for name, default in {"eye": "1.4,1,1.9", "target": "0,0,0", "fov": "45", "far": "20", "time": "0"}.items():
         view.add_argument(f"--{name}", default=default, help=default)
     return parser
@@ -40,7 +40,7 @@ def make_parser() -> argparse.ArgumentParser:
 def parse_settings() -> argparse.Namespace:
     parser = make_parser()
     settings = parser.parse_args()
-    settings.size = settings.size or ("1920x1080" if settings.gpu else "1280x720")
+    settings.size = settings.size or MODES[settings.mode].size or ("1920x1080" if settings.gpu else "1280x720")
     settings.isomarch = settings.isomarch.resolve()
     settings.scenes = [
         scene

@@ -2,46 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
+import headset
 import mesh_judge
+from measures import Mode, Row, decibels, frame_milliseconds, squared_errors, yardstick_milliseconds
 from programs import ProgramError, Programs, Word
 
 POINT_COUNT = 100_000
 
 
-@dataclass
-class Row:
-    values: tuple[float, ...]
-    passed: bool | None = None
-    """None in a mode that only measures."""
-
-
-@dataclass
-class Mode:
-    measure: Callable[[Programs, Path], Row]
-    columns: tuple[str, ...]
-    """The last holds the figure that is summed up under the table."""
-    summary: tuple[str, ...] = ("geometric mean", "minimum")
-    verdict: str = ""
-
-
-def frame_milliseconds(programs: Programs, scene: Path, *options: Word) -> float:
-    result = programs.isomarch("bench", scene, "--frames", programs.settings.frames, *options)
-    return float(programs.figures(result)["ms"])
-
-
 def speed(programs: Programs, scene: Path) -> Row:
     """the median lit frame, against the yardstick's"""
-    ours = frame_milliseconds(programs, scene)
-    result = programs.yardstick("time", scene, "--frames", programs.settings.frames, timed=True)
-    theirs = programs.figures(result)["ms"]
+    ours, theirs = frame_milliseconds(programs, scene), yardstick_milliseconds(programs, scene)
     return Row((ours, theirs, theirs / ours))
 
 
@@ -65,9 +41,7 @@ def evaluate(programs: Programs, scene: Path) -> Row:
 
 
 def peak_signal_to_noise(first: Path, second: Path) -> float:
-    with Image.open(first) as one, Image.open(second) as other:
-        error = float(np.mean((np.asarray(one, float) - np.asarray(other, float)) ** 2))
-    return 10 * math.log10(255**2 / error) if error else math.inf
+    return decibels(squared_errors(first, second))
 
 
 def compare_pictures(programs: Programs, scene: Path, *other_options: Word, other_plain: bool | None) -> Row:
@@ -169,4 +143,5 @@ MODES = {
     "cold": Mode(cold, ("isomarch s", "yardstick s", "ratio"), verdict="faster"),
     "memory": Mode(memory, ("peak MB",), ("maximum",), "under 400 MB"),
     "threads": Mode(threads, ("one thread ms", "all threads ms", "ratio"), verdict="same bytes"),
+    **headset.MODES,
 }

@@ -36,11 +36,11 @@ class Programs:
     def view(self) -> list[Word]:
         return [f"--{name}={getattr(self.settings, name)}" for name in ("size", "eye", "target", "fov", "far", "time")]
 
-    def isomarch(self, *words: Word, plain: bool | None = None) -> Result:
+    def isomarch(self, *words: Word, plain: bool | None = None, own_camera: bool = False) -> Result:
         """Options among the words override the settings, as does `plain`."""
         settings = self.settings
         options: list[Word] = ["--device", "gpu" if settings.gpu else "cpu", "--threads", settings.threads]
-        options += self.view()
+        options += [f"--size={settings.size}"] if own_camera else self.view()
         if settings.cpu:
             options += ["--cpu", settings.cpu]
         if settings.plain if plain is None else plain:

@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Callable, Sequence
 
-from modes import Mode, Row
+from measures import Mode, Row
 
 STATISTICS: dict[str, Callable[[Sequence[float]], float]] = {
     "geometric mean": statistics.geometric_mean,
