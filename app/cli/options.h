@@ -81,7 +81,7 @@ typedef enum OptionGroup {
     OPTIONS_SLICE = 1 << 21,
     OPTIONS_VIDEO = 1 << 16,
     OPTIONS_FARM = 1 << 17,
-    OPTIONS_SERVE = 1 << 20,
+    OPTIONS_SERVE = 1 << 18,
     OPTIONS_GRID = 1 << 24,
     OPTIONS_MESH = 1 << 25,
     OPTIONS_SAMPLE = 1 << 26,
