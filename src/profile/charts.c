@@ -115,7 +115,7 @@ void charts_add_exhausted(Text *page, const IsomarchProfile *profile) {
 
 // ---- Plots ----
 
-enum { LEFT = 52, TOP = 14, PLOT_HEIGHT = 170, BOTTOM = TOP + PLOT_HEIGHT };
+enum { LEFT = 60, TOP = 14, PLOT_HEIGHT = 170, BOTTOM = TOP + PLOT_HEIGHT };
 
 static void open_plot(Text *page, int width) {
     text_format(page, "<figure><svg viewBox=\"0 0 %d %d\" role=\"img\">\n", LEFT + width + 24, BOTTOM + 40);

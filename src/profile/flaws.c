@@ -176,9 +176,12 @@ static void describe(IsomarchFlaw *flaw) {
         snprintf(size, sizeof size, "jumps by up to %.2g", flaw->size);
     else
         snprintf(size, sizeof size, "overestimates, with a slope of up to %.3g", flaw->size);
-    snprintf(flaw->message, sizeof flaw->message, "the field %s, %s %.*f%% of the %s tried, as at %s", size,
-             flaw->kind == ISOMARCH_FLAW_JUMP ? "on" : "at", flaw->share < 0.01 ? 2 : 0, 100 * flaw->share,
-             flaw->kind == ISOMARCH_FLAW_JUMP ? "lines" : "points", place);
+    snprintf(flaw->message, sizeof flaw->message, "the field %s, %s %.*g%% of the %s tried, as at %s", size,
+             flaw->kind == ISOMARCH_FLAW_JUMP ? "on" : "at",
+             flaw->share < 0.01   ? 1
+             : flaw->share < 0.99 ? 2
+                                  : 3,
+             100 * flaw->share, flaw->kind == ISOMARCH_FLAW_JUMP ? "lines" : "points", place);
 }
 
 static int by_size(const void *left, const void *right) {
