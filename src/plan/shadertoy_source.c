@@ -71,7 +71,7 @@ static FrontProgram *compile(Arena *arena, const ShadertoySource *source, Shader
     const char *closing = CALL(SHADERTOY_PIXEL_ENTRY, "", "gl_FragCoord", "mainImage", "");
     if (source->is_lifted) closing = CALL(SHADERTOY_PIXEL_ENTRY, "", "iResolution / 2.0", "mainImage", "");
     if (name == SHADERTOY_CUBE_A) closing = CALL_WITH_RAY("mainCubemap");
-    if (name == SHADERTOY_IMAGE && shadertoy_source_wants_vr(source->options))
+    if (name == SHADERTOY_IMAGE && !source->is_lifted && shadertoy_source_wants_vr(source->options))
         closing = CALL_WITH_RAY("mainVR");
     const char *opening =
         calls_first
