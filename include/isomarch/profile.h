@@ -137,7 +137,7 @@ typedef struct IsomarchProfile {
 
 typedef struct IsomarchProfileOptions {
     bool counts_only; // stages, lines and functions alone, as an editor wants them
-    int frames;       // to time; default: as many as take half a second, up to 15
+    int frames;       // to time; default: as many as take 0.3 s, up to 15
     double budget;    // the milliseconds that a frame may take, for the report; default: none
     IsomarchProgress progress;
 } IsomarchProfileOptions;

@@ -24,5 +24,7 @@ vec3 slice_color(vec2 on_image) {
     float contour = line_cover(abs(bands - round(bands)) * pixels_a_band, 1.0) * min(pixels_a_band / 4.0, 1.0);
     color *= rise == vec2(0) ? 1.0 : 1.0 - 0.4 * contour;
     color = mix(color, SURFACE, line_cover(abs(here) / per_pixel, 2.0));
+    // Unsigned fields and many fractals are level inside, at about zero, where any ray would stop.
+    if (abs(here) < 0.5 * pixel && length(rise) < 1e-3 * pixel) color = NEAR_INSIDE;
     return isnan(here) ? NOT_A_NUMBER : isinf(here) ? FAR_OUTSIDE : color;
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PIXELS = 1 << 25, MOST_FRAMES = 15, TIMING_MILLISECONDS = 500 };
+enum { MOST_PIXELS = 1 << 25, MOST_FRAMES = 15, TIMING_MILLISECONDS = 300 };
 
 typedef bool Part(Profile *profile, IsomarchScene *scene, IsomarchError *error);
 

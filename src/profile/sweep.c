@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { VISIBLE_CHANGE = 16 }; // of a channel, out of 255
-enum { TRIAL_MILLISECONDS = 40, MOST_REPEATS = 3, FEWEST_PIXELS = 160 * 90 };
+enum { TRIAL_MILLISECONDS = 16, MOST_REPEATS = 3, FEWEST_PIXELS = 160 * 90 };
 static const double WORTH_SAYING = 0.95; // the share of the time that advice must get below
 
 static const double FACTORS[ISOMARCH_SETTING_COUNT][ISOMARCH_TRIALS] = {
