@@ -49,14 +49,18 @@ static void print_places(const IsomarchProfile *profile) {
 
 void profile_print_summary(const IsomarchProfile *profile) {
     const IsomarchFrame *frame = &profile->frame;
-    printf("%s at %dx%d, %d sample%s, on %s\n", profile->scene.file, frame->width, frame->height,
-           frame->samples, frame->samples == 1 ? "" : "s", profile->device);
+    IsomarchFrame eye = isomarch_frame_of_eye(frame);
+    printf("%s at %dx%d%s, %d sample%s, on %s\n", profile->scene.file, eye.width, eye.height,
+           frame->stereo.layout ? " for each eye" : "", frame->samples, frame->samples == 1 ? "" : "s",
+           profile->device);
     printf("%.4g ms a frame: timed, the median of %d, from %.4g to %.4g\n", profile->milliseconds,
            profile->frames, profile->fastest, profile->slowest);
     print_stages(profile);
     print_places(profile);
     putchar('\n');
-    if (!profile->scene.is_shader && !profile->flaws.count)
+    if (profile->scene.is_shader)
+        puts("This is the whole shader. --lift profiles and checks its distance function alone.");
+    else if (!profile->flaws.count)
         puts("The field shows no overestimate, jump or NaN.");
     profile_print_flaws(&profile->flaws, stdout);
     for (size_t i = 0; i < profile->advice_count; i++) puts(profile->advice[i]);

@@ -19,9 +19,10 @@ static void judge_budget(Profile *profile) {
                     budget - time);
     else
         text_format(&text, "The frame is over the budget of %.4g ms, by %.3g ms.", budget, time - budget);
-    if (time > budget && figures->frame.height * scale >= 1)
-        text_format(&text, " If time goes by area, %.0fx%.0f would fit.", floor(figures->frame.width * scale),
-                    floor(figures->frame.height * scale));
+    IsomarchFrame eye = isomarch_frame_of_eye(&figures->frame);
+    if (time > budget && fmin(eye.width, eye.height) * scale >= 1)
+        text_format(&text, " If time goes by area, --size %.0fx%.0f would fit.", floor(eye.width * scale),
+                    floor(eye.height * scale));
     say(profile, text.chars);
 }
 

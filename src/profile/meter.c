@@ -25,7 +25,7 @@ typedef struct MeterStep {
     size_t stage;              // of a pass
 } MeterStep;
 
-typedef struct Meter {
+struct Meter {
     Profile *profile;
     IsomarchScene *scene;
     const IrModule *module;
@@ -39,8 +39,9 @@ typedef struct Meter {
     IrWord *uniforms;
     uint32_t *tallies; // of the latest run
     float *work_map, *rounds_map;
-    double *runs; // for each region
-} Meter;
+    double *runs;   // for each region
+    double *weight; // while a frame is being weighed, this takes its work, and nothing else is kept
+};
 
 // By the innermost of the renderer's functions that is listed.
 static int stage_of(const IrModule *module, IrSiteId id) {
@@ -133,6 +134,10 @@ static void add_totals(Meter *meter, const MeterStep *step, int x, int y, const 
     const IsomarchFrame *frame = &meter->profile->figures.frame;
     IsomarchStageCost *stages = &meter->profile->stages[step->stage];
     double work = 0;
+    if (meter->weight) {
+        for (int i = 0; i < COUNT_STAGES; i++) *meter->weight += tallies[COUNT_WORK + i];
+        return;
+    }
     for (int i = 0; i < (step->pass ? 1 : COUNT_STAGES); i++) {
         stages[i].calls += tallies[step->pass ? COUNT_ROUNDS : COUNT_CALLS + i];
         stages[i].share += tallies[COUNT_WORK + i];
@@ -196,7 +201,8 @@ static bool count_step(Meter *meter, const MeterStep *step, IsomarchError *error
     int stride = 1, windows = count_windows(meter);
     while (stride < 2 * windows && step->width * step->height / (2 * stride) >= FEWEST_SAMPLES >> step->shift)
         stride *= 2;
-    return run_windows(meter, step, 0, 0, 1, error) && run_windows(meter, step, 1, windows, stride, error);
+    return run_windows(meter, step, 0, 0, 1, error) &&
+           (meter->weight || run_windows(meter, step, 1, windows, stride, error));
 }
 
 static void allocate(Meter *meter) {
@@ -246,20 +252,40 @@ static void finish_stages(const Meter *meter) {
     figures->steps.map = meter->rounds_map;
 }
 
-bool meter_draw(Profile *profile, IsomarchScene *scene, IsomarchError *error) {
-    Meter meter = {profile, .scene = scene};
-    meter.counting = (Counting){
-        .stage_of = stage_of, .watched = scene->planner.field.function->name, .arena = &meter.arena};
+Meter *meter_create(Profile *profile, IsomarchScene *scene) {
+    Meter *meter = ARENA_NEW(&profile->arena, Meter, 1);
+    *meter = (Meter){profile, .scene = scene};
+    meter->counting = (Counting){
+        .stage_of = stage_of, .watched = scene->planner.field.function->name, .arena = &meter->arena};
     profile->stages = ARENA_NEW(&profile->arena, IsomarchStageCost, MOST_STEPS);
-    scene->watcher = (SceneWatcher){count_eye, &meter};
-    bool counted = isomarch_scene_draw(scene, &profile->figures.frame, NULL, error);
-    scene->watcher = (SceneWatcher){0};
-    if (counted) {
-        finish_stages(&meter);
-        lines_attribute(profile, scene, &meter.counting, meter.runs);
-    }
-    for (size_t i = 0; i < meter.kernel_count; i++)
-        scene->device->backend->destroy_kernel(scene->device, meter.kernels[i]);
-    arena_free(&meter.arena);
+    return meter;
+}
+
+void meter_destroy(Meter *meter) {
+    Device *device = meter->scene->device;
+    for (size_t i = 0; i < meter->kernel_count; i++)
+        device->backend->destroy_kernel(device, meter->kernels[i]);
+    arena_free(&meter->arena);
+}
+
+static bool draw_watched(Meter *meter, const IsomarchFrame *frame, IsomarchError *error) {
+    meter->scene->watcher = (SceneWatcher){count_eye, meter};
+    bool counted = isomarch_scene_draw(meter->scene, frame, nullptr, error);
+    meter->scene->watcher = (SceneWatcher){};
     return counted;
+}
+
+bool meter_draw(Meter *meter, IsomarchError *error) {
+    if (!draw_watched(meter, &meter->profile->figures.frame, error)) return false;
+    finish_stages(meter);
+    lines_attribute(meter->profile, meter->scene, &meter->counting, meter->runs);
+    return true;
+}
+
+bool meter_weigh(Meter *meter, const IsomarchFrame *frame, double *work, IsomarchError *error) {
+    *work = 0;
+    meter->weight = work;
+    bool weighed = draw_watched(meter, frame, error);
+    meter->weight = nullptr;
+    return weighed;
 }

@@ -14,7 +14,7 @@ typedef bool Part(Profile *profile, IsomarchScene *scene, IsomarchError *error);
 static bool draw(Profile *profile, IsomarchScene *scene, IsomarchError *error) {
     uint8_t *picture = ARENA_NEW(&profile->arena, uint8_t, 4 * profile_pixels(&profile->figures.frame));
     profile->figures.picture = picture;
-    return meter_draw(profile, scene, error) && isomarch_scene_read_rgba8(scene, picture, error);
+    return meter_draw(profile->meter, error) && isomarch_scene_read_rgba8(scene, picture, error);
 }
 
 static int compare_times(const void *left, const void *right) {
@@ -130,7 +130,10 @@ IsomarchProfile *isomarch_profile_create(IsomarchScene *scene, const IsomarchFra
                                  .frames = options->frames, .budget = options->budget};
     figures->scene.entry = arena_format(&profile->arena, "%s", figures->scene.entry);
     figures->scene.file = arena_format(&profile->arena, "%s", figures->scene.file);
-    if (run_parts(profile, scene, options, error)) return figures;
+    profile->meter = meter_create(profile, scene);
+    bool is_made = run_parts(profile, scene, options, error);
+    meter_destroy(profile->meter);
+    if (is_made) return figures;
     isomarch_profile_destroy(figures);
     return NULL;
 }

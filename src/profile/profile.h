@@ -6,18 +6,26 @@
 #include "isomarch/profile.h"
 #include "passes/count.h"
 
+typedef struct Meter Meter;
+
 typedef struct Profile {
     IsomarchProfile figures; // first, so that a pointer to it is a pointer to the whole
     Arena arena;
     IsomarchStageCost *stages;
+    Meter *meter; // while the profile is being made
 } Profile;
 
 static inline size_t profile_pixels(const IsomarchFrame *frame) {
     return (size_t)frame->width * (size_t)frame->height;
 }
 
-// meter.c: draws the frame, and counts its work.
-bool meter_draw(Profile *profile, IsomarchScene *scene, IsomarchError *error);
+// meter.c: counts work.
+Meter *meter_create(Profile *profile, IsomarchScene *scene);
+void meter_destroy(Meter *meter);
+// Draws the profile's frame, and shares its work out.
+bool meter_draw(Meter *meter, IsomarchError *error);
+// After that, draws a frame of the same style that is no larger, and gives the work of one sample of it.
+bool meter_weigh(Meter *meter, const IsomarchFrame *frame, double *work, IsomarchError *error);
 // lines.c: shares that work out, given how often each region ran.
 void lines_attribute(Profile *profile, const IsomarchScene *scene, const Counting *counting,
                      const double *runs);

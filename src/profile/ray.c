@@ -95,7 +95,8 @@ bool isomarch_scene_march_ray(IsomarchScene *scene, const IsomarchFrame *frame, 
     ray->end = !sight[FOUND].u                 ? ISOMARCH_RAY_MISSED
                : ray->step_count < whole.steps ? ISOMARCH_RAY_HIT
                                                : ISOMARCH_RAY_EXHAUSTED;
-    Vector normal = {sight[NORMAL].f, sight[NORMAL + 1].f, scene->planner.field.is_flat ? 0 : sight[NORMAL + 2].f};
+    Vector normal = {sight[NORMAL].f, sight[NORMAL + 1].f,
+                     scene->planner.field.is_flat ? 0 : sight[NORMAL + 2].f};
     bool has_normal = ray->end == ISOMARCH_RAY_HIT && vector_length(normal) > 0;
     vector_store(has_normal ? vector_unit(normal) : (Vector){}, ray->normal);
     return true;
