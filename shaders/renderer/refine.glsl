@@ -8,13 +8,15 @@ const float COARSEST_SPACING = 32.0; // src/plan/plan.h has as many lattices as 
 // Steps shorten to match a field that is steeper than this, down to a quarter of their length.
 const float STEEP = 1.2, LEAST_CAUTION = 0.25;
 
-// A jump, as where space repeats, is not a slope. It lies on one side of the point, so the gentler side counts.
+// A jump, as where space repeats, is not a slope. It lies on one side of the point, so where the sides differ greatly,
+// the gentler counts.
 float steepness_at(vec3 point, float clearance) {
     float width = 0.05 * abs(clearance), square = 0.0, last = 0.0;
     for (int i = 0; i < 6; i++) {
         vec3 offset = (i % 2 == 0 ? width : -width) * vec3(equal(ivec3(i / 2), ivec3(0, 1, 2)));
         float change = pow(scene_distance(point + offset) - clearance, 2.0);
-        square += i % 2 == 0 ? 0.0 : lesser(change, last);
+        float gentler = lesser(change, last), steeper = greater(change, last);
+        square += i % 2 == 0 ? 0.0 : steeper < 4.0 * gentler ? steeper : gentler;
         last = change;
     }
     return sqrt(square) / width;
