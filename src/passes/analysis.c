@@ -50,25 +50,34 @@ static Fact deduce(const Simulation *simulation, const IrInstruction *instructio
     return (Fact){KNOWN, ir_compute(op, facts[0].word, facts[1].word, facts[2].word)};
 }
 
-Trips analysis_count_trips(const IrFunction *function, IrValue loop, int limit, KnownValue *known,
-                           const void *context) {
+// Returns whether any carry has changed. If none has, every later trip is like the last.
+static bool start_trip(Simulation *simulation, IrValue body, bool is_first) {
+    const IrInstruction *instructions = simulation->function->instructions;
+    bool changed = is_first;
+    for (IrValue at = simulation->loop + 1; at < body; at++) {
+        Fact *fact = &simulation->facts[at - simulation->loop], before = *fact;
+        *fact = fact_of(simulation, is_first ? instructions[at].operands[0] : instructions[at].immediate);
+        changed |= fact->certainty == KNOWN ? !is(before, fact->word.u) : fact->certainty != before.certainty;
+    }
+    return changed;
+}
+
+int analysis_count_trips(const IrFunction *function, IrValue loop, TripCount wanted, int limit,
+                         KnownValue *known, const void *context) {
     const IrInstruction *instructions = function->instructions;
     IrValue body = ir_skip(function, loop + 1, IR_CARRY), end = instructions[loop].immediate;
     Arena arena = {0};
     Simulation simulation = {function, loop, ARENA_NEW(&arena, Fact, end - loop), known, context};
-    Trips trips = {0, true};
-    for (int trip = 1; trip <= limit && !trips.most; trip++) {
-        for (IrValue at = loop + 1; at < body; at++)
-            simulation.facts[at - loop] =
-                fact_of(&simulation, trip == 1 ? instructions[at].operands[0] : instructions[at].immediate);
+    int trips = 0;
+    for (int trip = 1; trip <= limit && !trips && start_trip(&simulation, body, trip == 1); trip++) {
         for (IrValue at = body; at < end; at++)
             simulation.facts[at - loop] = deduce(&simulation, &instructions[at]);
         Fact again = fact_of(&simulation, instructions[end].operands[0]);
-        trips.exact &= again.certainty == KNOWN;
-        if (is(again, false)) trips.most = trip;
+        if (wanted == TRIPS_EXACTLY && again.certainty != KNOWN) break;
+        if (is(again, false)) trips = trip;
     }
     arena_free(&arena);
-    return trips.most ? trips : (Trips){0};
+    return trips;
 }
 
 bool *analysis_find_frame_constants(Arena *arena, const IrFunction *function) {

@@ -4,17 +4,13 @@
 
 #include "ir/ir.h"
 
-// What is known of a loop's trip count. Both are 0 if it may exceed the limit that was asked about.
-typedef struct Trips {
-    int most;
-    bool exact;
-} Trips;
+typedef enum TripCount { TRIPS_AT_MOST, TRIPS_EXACTLY } TripCount;
 
-// Runs a loop on constants alone. `known` says which values from before the loop are constants, and which. It
-// may be NULL.
+// Runs a loop on constants alone, and returns 0 if its count is unknown or may exceed the limit. `known` says
+// which values from before the loop are constants, and which. It may be null.
 typedef bool KnownValue(const void *context, IrValue value, IrWord *word);
-Trips analysis_count_trips(const IrFunction *function, IrValue loop, int limit, KnownValue *known,
-                           const void *context);
+int analysis_count_trips(const IrFunction *function, IrValue loop, TripCount wanted, int limit,
+                         KnownValue *known, const void *context);
 
 // For each value, whether it is a function of constants and uniforms alone, with no loop.
 bool *analysis_find_frame_constants(Arena *arena, const IrFunction *function);

@@ -15,9 +15,9 @@ static int price_loops(const IrFunction *function, IrValue begin, IrValue end, u
         if (function->instructions[at].op != IR_LOOP) continue;
         IrValue loop_end = function->instructions[at].immediate;
         int round = 1 + price_loops(function, at + 1, loop_end, fuel);
-        Trips trips = analysis_count_trips(function, at, FREE_TRIPS / round, NULL, NULL);
-        fuel[at] = trips.most ? 0 : (uint32_t)round;
-        unpaid += trips.most * round;
+        int trips = analysis_count_trips(function, at, TRIPS_AT_MOST, FREE_TRIPS / round, nullptr, nullptr);
+        fuel[at] = trips ? 0 : (uint32_t)round;
+        unpaid += trips * round;
         at = loop_end;
     }
     return unpaid;

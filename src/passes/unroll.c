@@ -33,8 +33,9 @@ static int64_t eventual_cost(const IrFunction *function, IrValue loop) {
         if (function->instructions[at].op != IR_LOOP) continue;
         IrValue inner_end = function->instructions[at].immediate;
         int once = ir_cost(function, at, inner_end + 1);
-        Trips trips = analysis_count_trips(function, at, 1 + UNROLL_BUDGET / once, NULL, NULL);
-        cost += (trips.exact ? trips.most : 1) * eventual_cost(function, at) - once;
+        int trips =
+            analysis_count_trips(function, at, TRIPS_EXACTLY, 1 + UNROLL_BUDGET / once, nullptr, nullptr);
+        cost += (trips ? trips : 1) * eventual_cost(function, at) - once;
         at = inner_end;
     }
     return cost;
@@ -46,12 +47,11 @@ static IrValue unroll(IrCopy *copy, IrValue at) {
     int *budget = copy->context, whole_budget = *budget;
     // A loop that tests first makes one last, empty trip.
     int limit = 1 + whole_budget / ir_cost(copy->source, at, instruction->immediate + 1);
-    Trips trips = analysis_count_trips(copy->source, at, limit, copied_constant, copy);
-    if (!trips.exact ||
-        (trips.most - 1) * eventual_cost(copy->source, at) > NEST_ALLOWANCE * (int64_t)whole_budget)
+    int trips = analysis_count_trips(copy->source, at, TRIPS_EXACTLY, limit, copied_constant, copy);
+    if (!trips || (trips - 1) * eventual_cost(copy->source, at) > NEST_ALLOWANCE * (int64_t)whole_budget)
         return 0;
-    *budget /= trips.most > 1 ? trips.most - 1 : 1;
-    IrValue end = ir_copy_unrolled(copy, at, trips.most);
+    *budget /= trips > 1 ? trips - 1 : 1;
+    IrValue end = ir_copy_unrolled(copy, at, trips);
     *budget = whole_budget;
     return end;
 }
