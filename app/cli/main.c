@@ -7,6 +7,7 @@
 #include "cli/suggestion.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 // Says so if there is none.
@@ -64,6 +65,7 @@ static Status run(const char *first, char *const *rest) {
 }
 
 int main(int count, char **words) {
+    signal(SIGXFSZ, SIG_IGN); // so that a write past `ulimit -f` fails like any other
     if (count < 2) {
         help_print_overview(stderr);
         return STATUS_BAD_USAGE;

@@ -5,11 +5,11 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -22,7 +22,6 @@ typedef struct Isolation {
     const void *context;
     IsolateLimits limits;
     Text *output;
-    int results; // a file in memory
     IsolateOutcome outcome;
 } Isolation;
 
@@ -37,7 +36,25 @@ static rlim_t data_bytes(Arena *arena) {
 
 static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
 
-static _Noreturn void run_child(const Isolation *isolation) {
+static bool send_all(int pipe, const void *bytes, size_t size) {
+    for (const char *at = bytes, *end = at + size; at < end;) {
+        ssize_t sent = write(pipe, at, (size_t)(end - at));
+        if (sent < 0 && errno != EINTR) return false;
+        if (sent > 0) at += sent;
+    }
+    return true;
+}
+
+static bool receive_all(int pipe, void *bytes, size_t size) {
+    for (char *at = bytes, *end = at + size; at < end;) {
+        ssize_t received = read(pipe, at, (size_t)(end - at));
+        if (received == 0 || (received < 0 && errno != EINTR)) return false;
+        if (received > 0) at += received;
+    }
+    return true;
+}
+
+[[noreturn]] static void run_child(const Isolation *isolation, int pipe) {
     Text *output = isolation->output;
     limit(RLIMIT_DATA, data_bytes(output->arena) + ((rlim_t)isolation->limits.megabytes << 20));
     limit(RLIMIT_CPU, (rlim_t)isolation->limits.seconds);
@@ -46,41 +63,45 @@ static _Noreturn void run_child(const Isolation *isolation) {
     prctl(PR_SET_DUMPABLE, 0);
     signal(SIGSEGV, SIG_DFL);
     signal(SIGABRT, SIG_DFL);
-    if (isolation->results != STDERR_FILENO) close(STDERR_FILENO);
+    if (pipe != STDERR_FILENO) close(STDERR_FILENO);
     isolation->task(isolation->context, output);
-    bool written = write(isolation->results, output->chars, output->length) == (ssize_t)output->length;
-    _exit(written ? 0 : ftruncate(isolation->results, 0));
+    _exit(!send_all(pipe, &output->length, sizeof output->length) ||
+          !send_all(pipe, output->chars, output->length));
 }
 
-// The results decide, because a host that reaps its own children may take the status first.
+static bool receive_output(int pipe, Text *output) {
+    size_t length = 0;
+    if (!receive_all(pipe, &length, sizeof length)) return false;
+    char *chars = arena_allocate(output->arena, length + 1);
+    *output = (Text){output->arena, chars, length, length + 1};
+    return receive_all(pipe, chars, length);
+}
+
+// What arrives decides, because a host that reaps its own children may take the status first.
 static void *supervise(void *argument) {
     Isolation *isolation = argument;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return nullptr;
     pid_t child = fork();
-    if (child == 0) run_child(isolation);
-    if (child < 0) return NULL;
+    if (child == 0) run_child(isolation, ends[1]);
+    close(ends[1]);
+    bool answered = receive_output(ends[0], isolation->output);
+    close(ends[0]);
+    if (child < 0) return nullptr;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    char chunk[1 << 14];
-    lseek(isolation->results, 0, SEEK_SET);
-    for (ssize_t size; (size = read(isolation->results, chunk, sizeof chunk)) > 0;)
-        text_append(isolation->output, chunk, (size_t)size);
     bool crashed = WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV;
-    isolation->outcome = isolation->output->length ? ISOLATE_DONE
-                         : crashed                 ? ISOLATE_CRASHED
-                                                   : ISOLATE_EXHAUSTED;
-    return NULL;
+    isolation->outcome = answered ? ISOLATE_DONE : crashed ? ISOLATE_CRASHED : ISOLATE_EXHAUSTED;
+    return nullptr;
 }
 
 IsolateOutcome isolate_run(IsolatedTask *task, const void *context, IsolateLimits limits, Text *output) {
-    Isolation isolation = {
-        task, context, limits, output, memfd_create("isomarch", MFD_CLOEXEC), ISOLATE_NOT_STARTED};
-    if (isolation.results < 0) return isolation.outcome;
+    Isolation isolation = {task, context, limits, output, ISOLATE_NOT_STARTED};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_t thread;
-    if (pthread_create(&thread, &attributes, supervise, &isolation) == 0) pthread_join(thread, NULL);
+    if (pthread_create(&thread, &attributes, supervise, &isolation) == 0) pthread_join(thread, nullptr);
     pthread_attr_destroy(&attributes);
-    close(isolation.results);
     return isolation.outcome;
 }

@@ -16,8 +16,8 @@ typedef enum IsolateOutcome {
     ISOLATE_NOT_STARTED,
 } IsolateOutcome;
 
-// Sees a copy of the caller's memory, so its only effect is what it appends to `output`, which must be
-// something. It must take no lock that another thread may be holding; malloc's are safe.
+// Sees a copy of the caller's memory, so its only effect is what it appends to `output`, which starts
+// empty. It must take no lock that another thread may be holding; malloc's are safe.
 typedef void IsolatedTask(const void *context, Text *output);
 
 IsolateOutcome isolate_run(IsolatedTask *task, const void *context, IsolateLimits limits, Text *output);

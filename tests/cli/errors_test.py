@@ -1,7 +1,6 @@
 """A bad scene or a failed job gets a clear message and status 1, and leaves every file as it was."""
 
 import resource
-import signal
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +15,7 @@ DRAWING = (RENDER, ("check", "scene.glsl"), ("bench", "scene.glsl"))
 
 def limit_file_size():
     """Stands in for a full disk."""
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
 class ErrorsTest(ProgramTest):
@@ -83,7 +81,7 @@ class ErrorsTest(ProgramTest):
 
     def test_full_standard_output(self):
         with (self.folder / "figures.json").open("w") as file:
-            file.write(" " * 2000)
+            file.write(" " * 100)
             file.flush()
             words = ("bench", self.write(SPHERE), "--size", "8x8")
             result = self.run_program(*words, status=1, stdout=file, preexec_fn=limit_file_size)
