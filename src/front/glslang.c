@@ -4,6 +4,7 @@
 #include "front/glslang.h"
 
 #include "base/isolate.h"
+#include "front/dialect.h"
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
@@ -96,11 +97,18 @@ static void expand_in_child(const void *text, Text *output) {
     answer(output, expanded, expanded ? strlen(expanded) : 0, log);
 }
 
-static void compile_in_child(const void *text, Text *output) {
+typedef struct Scene {
+    const char *text;
+    const FrontTextureShape *channels;
+} Scene;
+
+// Macros may have made the text many times larger, so its translation is under the child's limits too.
+static void compile_in_child(const void *context, Text *output) {
+    const Scene *scene = context;
+    const char *log, *text = dialect_translate(output->arena, scene->text, scene->channels, &log);
     Job job = {scene_input(text), GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS, true};
-    const char *log;
     size_t count = 0;
-    const uint32_t *words = compile(output->arena, &job, &count, &log);
+    const uint32_t *words = text ? compile(output->arena, &job, &count, &log) : nullptr;
     answer(output, words, count * sizeof *words, log);
 }
 
@@ -108,12 +116,12 @@ static void compile_in_child(const void *text, Text *output) {
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static pthread_rwlock_t in_use = PTHREAD_RWLOCK_INITIALIZER;
 
-static const void *ask_child(Arena *arena, IsolatedTask *task, const char *text, IsolateLimits limits,
+static const void *ask_child(Arena *arena, IsolatedTask *task, const void *context, IsolateLimits limits,
                              size_t *size, const char **log) {
     Text output = {.arena = arena};
     pthread_rwlock_wrlock(&in_use);
     expand_macros(arena, "#version 450\n", log); // builds the tables of built-ins once, for every child
-    IsolateOutcome outcome = isolate_run(task, text, limits, &output);
+    IsolateOutcome outcome = isolate_run(task, context, limits, &output);
     pthread_rwlock_unlock(&in_use);
     if (outcome == ISOLATE_DONE) {
         *log = output.chars + sizeof(uint32_t);
@@ -134,9 +142,11 @@ const char *glslang_expand_macros(Arena *arena, const char *text, const char **l
                      &(size_t){0}, log);
 }
 
-const uint32_t *glslang_compile_scene(Arena *arena, const char *text, size_t *word_count, const char **log) {
+const uint32_t *glslang_compile_scene(Arena *arena, const char *text,
+                                      const FrontTextureShape channels[FRONT_CHANNELS], size_t *word_count,
+                                      const char **log) {
     size_t size = 0;
-    const uint32_t *words = ask_child(arena, compile_in_child, text,
+    const uint32_t *words = ask_child(arena, compile_in_child, &(Scene){text, channels},
                                       (IsolateLimits){.megabytes = 1024, .seconds = 10}, &size, log);
     *word_count = size / sizeof *words;
     return words;

@@ -55,9 +55,8 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
     Source source;
     if (!source_gather(arena, input, &source, error)) return NULL;
     const char *log, *text = glslang_expand_macros(arena, source.text, &log);
-    if (text) text = dialect_translate(arena, text, input->channels, &log);
     size_t count;
-    const uint32_t *words = text ? glslang_compile_scene(arena, text, &count, &log) : NULL;
+    const uint32_t *words = text ? glslang_compile_scene(arena, text, input->channels, &count, &log) : NULL;
     if (!words) return report(arena, &source, log, error);
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;
