@@ -59,13 +59,21 @@ const char *source_find_word(const char *text, const char *from, const char *wor
     return NULL;
 }
 
-// Blanks out byte-order marks and no-break spaces, which editors and web pages leave, and unifies line ends.
+// The length of the blank outside ASCII that starts here, or 0. In Latin-1 a no-break space is one byte,
+// which in UTF-8 ends other characters.
+static size_t invisible_length(const char *at, bool follows_ascii) {
+    static const char *const blanks[] = {"\uFEFF", "\u00A0", "\u2002", "\u2003",
+                                         "\u2009", "\u200B", "\u202F", "\u3000"};
+    for (size_t i = 0; (unsigned char)*at > 127 && i < COUNT_OF(blanks); i++)
+        if (!strncmp(at, blanks[i], strlen(blanks[i]))) return strlen(blanks[i]);
+    return *at == '\xA0' && follows_ascii;
+}
+
+// Blanks out byte-order marks and odd spaces, which editors and web pages leave, and unifies line ends.
 static void tidy_whitespace(char *text) {
     char *out = text;
     for (const char *in = text; *in; in++) {
-        size_t invisible = !strncmp(in, "\xEF\xBB\xBF", 3) || !strncmp(in, "\xE2\x80\x8B", 3) ? 3
-                           : !strncmp(in, "\xC2\xA0", 2)                                      ? 2
-                                                                                              : *in == '\xA0';
+        size_t invisible = invisible_length(in, out == text || (unsigned char)out[-1] < 128);
         if (invisible) {
             *out++ = ' ';
             in += invisible - 1;
