@@ -2,6 +2,8 @@
 
 #include "base/arena.h"
 
+#include "base/locale.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -82,8 +84,10 @@ __attribute__((format(printf, 2, 0))) static void text_format_list(Text *text, c
                                                                    va_list arguments) {
     va_list again;
     va_copy(again, arguments);
+    locale_t own = locale_enter_plain();
     size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
     vsnprintf(text_extend(text, length), length + 1, format, again);
+    locale_leave_plain(own);
     va_end(again);
 }
 

@@ -49,4 +49,5 @@ typedef struct Text {
 } Text;
 
 void text_append(Text *text, const char *chars, size_t length);
+// Like arena_format, it ignores the host program's locale.
 void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));

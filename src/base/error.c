@@ -2,9 +2,19 @@
 
 #include "base/error.h"
 
+#include "base/locale.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+[[gnu::format(printf, 2, 0)]] static void append(IsomarchError *error, const char *format,
+                                                 va_list arguments) {
+    size_t used = strlen(error->message);
+    locale_t own = locale_enter_plain();
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    locale_leave_plain(own);
+}
 
 bool error_at(IsomarchError *error, const char *file, int line, const char *format, ...) {
     char *message = error->message;
@@ -13,10 +23,9 @@ bool error_at(IsomarchError *error, const char *file, int line, const char *form
         snprintf(message, size, "%s:%d: error: ", file, line);
     else
         snprintf(message, size, "%s%serror: ", file ? file : "", file ? ": " : "");
-    size_t used = strlen(message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message + used, size - used, format, arguments);
+    append(error, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -24,10 +33,9 @@ bool error_at(IsomarchError *error, const char *file, int line, const char *form
 void note_at(const IsomarchSceneOptions *options, const char *file, const char *format, ...) {
     IsomarchError note;
     snprintf(note.message, sizeof note.message, "%s: note: ", file);
-    size_t used = strlen(note.message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note.message + used, sizeof note.message - used, format, arguments);
+    append(&note, format, arguments);
     va_end(arguments);
     if (options->on_note) options->on_note(options->user, note.message);
 }

@@ -3,6 +3,7 @@
 
 #include "emit/expressions.h"
 
+#include "base/locale.h"
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>
@@ -110,13 +111,14 @@ const char *emit_type(IrType type) { return type == IR_FLOAT ? "float" : type ==
 // The fewest digits that give the value back, whether a compiler reads them as a float or as a double.
 static const char *decimal(Arena *arena, float value) {
     char digits[32];
+    locale_t own = locale_enter_plain();
     for (int precision = 6; precision <= 9; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (strtof(digits, NULL) == value && (float)strtod(digits, NULL) == value) break;
     }
-    // The host program's locale may have another decimal mark, of any length.
+    locale_leave_plain(own);
     int whole = (int)strspn(digits, "-0123456789");
-    const char *fraction = digits + whole + strcspn(digits + whole, "e0123456789");
+    const char *fraction = digits + whole + (digits[whole] == '.');
     return arena_format(arena, "%.*s.%s", whole, digits, *fraction ? fraction : "0");
 }
 

@@ -2,9 +2,9 @@
 
 #include "front/fragmentarium.h"
 
+#include "base/locale.h"
 #include "front/library.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,17 +86,17 @@ void fragmentarium_filter(Fragmentarium *state, char *line) {
 
 // Every number up to a closing bracket, with true and false as 1 and 0.
 static int read_numbers(const char *text, double numbers[MOST_NUMBERS]) {
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    locale_t own = locale_enter_plain();
     int count = 0;
     for (char *end = NULL; count < MOST_NUMBERS; text = end) {
         text += strspn(text, "[(), \t");
         bool is_true = !strncasecmp(text, "true", 4), is_truth = is_true || !strncasecmp(text, "false", 5);
-        numbers[count] = is_truth ? is_true : strtod_l(text, &end, c_locale);
+        numbers[count] = is_truth ? is_true : strtod(text, &end);
         if (!is_truth && (end == text || !isfinite(numbers[count]))) break;
         count++;
         if (is_truth) break;
     }
-    freelocale(c_locale);
+    locale_leave_plain(own);
     return count;
 }
 

@@ -1,9 +1,9 @@
 // A program's uniforms: their slots, their defaults, and what their comments say about them.
 
+#include "base/locale.h"
 #include "front/dialect.h"
 #include "front/program.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,12 +53,12 @@ void uniforms_collect(FrontProgram *program) {
 
 // Reads "low, high". Any other text in brackets is just a comment.
 static bool parse_range(const char *text, double *low, double *high) {
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    locale_t own = locale_enter_plain();
     char *comma, *end = NULL;
-    *low = strtod_l(text, &comma, c_locale);
+    *low = strtod(text, &comma);
     bool ok = comma > text && *(comma += strspn(comma, " ")) == ',';
-    if (ok) *high = strtod_l(comma + 1, &end, c_locale);
-    freelocale(c_locale);
+    if (ok) *high = strtod(comma + 1, &end);
+    locale_leave_plain(own);
     return ok && end > comma + 1 && !end[strspn(end, " ")];
 }
 

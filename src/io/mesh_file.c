@@ -3,11 +3,11 @@
 
 #include "io/mesh_file.h"
 
+#include "base/locale.h"
 #include "base/vector.h"
 #include "io/zip.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <string.h>
 #include <strings.h>
 
@@ -258,11 +258,9 @@ const MeshFormat *mesh_file_format(const char *path, IsomarchError *error) {
 
 bool mesh_file_write(OutputFile *file, const MeshFormat *format, const MeshContent *content,
                      IsomarchError *error) {
-    // The host program's locale may have another decimal mark.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), own = uselocale(plain);
+    locale_t own = locale_enter_plain();
     bool written = format->write(file->stream, content) && !ferror(file->stream);
     if (!written) error_at(error, file->path, 0, "cannot write: %s", strerror(errno));
-    uselocale(own);
-    freelocale(plain);
+    locale_leave_plain(own);
     return written;
 }

@@ -10,6 +10,7 @@
 #include "profile/blame.h"
 #include "profile/profile.h"
 
+#include "base/locale.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,6 +170,7 @@ static const IrSite *trace(const Survey *survey, IsomarchFlawKind kind, const Su
 
 static void describe(IsomarchFlaw *flaw) {
     char place[96], size[96];
+    locale_t own = locale_enter_plain();
     snprintf(place, sizeof place, "%.3g,%.3g,%.3g", flaw->point[0], flaw->point[1], flaw->point[2]);
     if (flaw->kind == ISOMARCH_FLAW_NAN)
         snprintf(size, sizeof size, "is NaN");
@@ -182,6 +184,7 @@ static void describe(IsomarchFlaw *flaw) {
              : flaw->share < 0.99 ? 2
                                   : 3,
              100 * flaw->share, flaw->kind == ISOMARCH_FLAW_JUMP ? "lines" : "points", place);
+    locale_leave_plain(own);
 }
 
 static int by_size(const void *left, const void *right) {
