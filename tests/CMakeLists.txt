@@ -44,6 +44,18 @@ foreach(source ${programs})
 endforeach()
 target_link_libraries(io_image_test PRIVATE png tinyexr) # readers that share no code with our writers
 
+set(option_parsers arguments.c curve.c keyframes.c options.c stage.c status.c suggestion.c values.c)
+list(TRANSFORM option_parsers PREPEND ${PROJECT_SOURCE_DIR}/app/cli/)
+target_sources(fuzz_parsers_test PRIVATE ${option_parsers})
+
+add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+target_sources(engine_locale_test PRIVATE de_DE/LC_NUMERIC)
+target_compile_definitions(engine_locale_test PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(fuzz_evaluate fuzz/evaluate.c)
+target_link_libraries(fuzz_evaluate PRIVATE test_support)
+set_target_properties(fuzz_evaluate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 file(GLOB_RECURSE modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)
 if(NOT ISOMARCH_WINDOW)
     list(FILTER modules EXCLUDE REGEX ^view/)

@@ -20,6 +20,7 @@ typedef struct JitTarget {
 
 // `cpu` is a name that LLVM knows, or NULL for the host. Code never uses what the host lacks.
 bool jit_describe_target(const char *cpu, bool use_cache, JitTarget *target, IsomarchError *error);
+void jit_set_vector_lanes(JitTarget *target, int lanes);
 
 // One plane for each channel, padded to whole packets. Each row is followed by a margin that repeats its last
 // pixel, so that a vector read over the edge is already clamped.

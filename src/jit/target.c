@@ -60,22 +60,26 @@ static void keep_absent_features(char *features) {
     *out = '\0';
 }
 
+// Marching is bound by latency, so a packet is several registers, which keep the pipelines full.
+void jit_set_vector_lanes(JitTarget *target, int lanes) {
+    target->vector_lanes = lanes;
+    target->packet_lanes = lanes == 16 ? 64 : 32;
+}
+
 bool jit_describe_target(const char *cpu, bool use_cache, JitTarget *target, IsomarchError *error) {
     char *host = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
     bool is_host = !cpu || !strcmp(cpu, "native") || !strcmp(cpu, host);
     *target = (JitTarget){.use_cache = use_cache};
     snprintf(target->cpu, sizeof target->cpu, "%s", is_host ? host : cpu);
     snprintf(target->features, sizeof target->features, "%s", features);
-    target->vector_lanes = strstr(features, "+avx512f") ? 16 : strstr(features, "+avx") ? 8 : 4;
+    jit_set_vector_lanes(target, strstr(features, "+avx512f") ? 16 : strstr(features, "+avx") ? 8 : 4);
     LLVMDisposeMessage(host);
     LLVMDisposeMessage(features);
     if (!is_host) {
         int lanes = lanes_of(cpu);
         if (!lanes) return refuse(cpu, error);
-        if (lanes < target->vector_lanes) target->vector_lanes = lanes;
+        if (lanes < target->vector_lanes) jit_set_vector_lanes(target, lanes);
         keep_absent_features(target->features);
     }
-    // Marching is bound by latency, so a packet is several registers, which keep the pipelines full.
-    target->packet_lanes = target->vector_lanes == 16 ? 64 : 32;
     return true;
 }

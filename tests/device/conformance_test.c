@@ -2,9 +2,9 @@
 // Vulkan under its validation layer. ir_compute is the oracle for arithmetic, and is itself held to answers
 // written out by hand.
 
-#include "device/cpu/cpu.h"
 #include "ir/interpreter.h"
 #include "plan/lower.h"
+#include "support/fuzz.h"
 #include "support/interpreter_device.h"
 #include "support/random_kernel.h"
 #include "support/rig.h"
@@ -425,7 +425,7 @@ static void random_programs_agree_with_the_interpreter(void **state) {
     DeviceImage *image = rig_image(rig, SIDE, SIDE, 2, source);
     DeviceRun run = {.uniforms = uniforms, .uniform_count = COUNT_OF(uniforms)};
     PlanLowering lowering = {.module = rig->module, .target = rig->device->kind};
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+    for (uint32_t seed = fuzz_seeds(SEEDS).first; seed < fuzz_seeds(SEEDS).end; seed++) {
         const IrFunction *kernel = random_kernel(rig->module, seed);
         const IrWord *pixel =
             run_kernel(rig, seed % 2 ? plan_lower_kernel(&lowering, kernel) : kernel, run, image).pixels;
@@ -447,21 +447,9 @@ static int open_interpreter(void **state) {
     return 0;
 }
 
-// A width that the host lacks becomes its widest.
-static int open_cpu(void **state, const char *x86_name) {
-#if !defined(__x86_64__)
-    x86_name = NULL;
-#endif
-    Rig *rig = *state = rig_create();
-    IsomarchError error;
-    rig->device = cpu_device_create(&(IsomarchDeviceOptions){.cpu = x86_name, .no_cache = true}, &error);
-    print_message("%s\n", rig->device ? rig->device->name : error.message);
-    return rig->device ? 0 : -1;
-}
-
-static int open_128_bits(void **state) { return open_cpu(state, "x86-64"); }
-static int open_256_bits(void **state) { return open_cpu(state, "x86-64-v3"); }
-static int open_512_bits(void **state) { return open_cpu(state, "x86-64-v4"); }
+static int open_128_bits(void **state) { return rig_open_cpu(state, 128); }
+static int open_256_bits(void **state) { return rig_open_cpu(state, 256); }
+static int open_512_bits(void **state) { return rig_open_cpu(state, 512); }
 
 // cmocka overlooks a group's teardown that fails, so the verdict of the validation layer is a test.
 static void the_device_closes_in_silence(void **state) { assert_int_equal(rig_close(state), 0); }

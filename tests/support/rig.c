@@ -3,6 +3,7 @@
 #include "support/rig.h"
 
 #include "base/file.h"
+#include "device/cpu/cpu.h"
 #include "device/vulkan/vulkan.h"
 
 #include <setjmp.h>
@@ -18,6 +19,22 @@ Rig *rig_create(void) {
     if (!rig) abort();
     rig->module = ir_module_create(&rig->arena);
     return rig;
+}
+
+int rig_open_cpu(void **state, int bits) {
+    const char *name = nullptr;
+#if defined(__x86_64__)
+    name = bits == 128 ? "x86-64" : bits == 256 ? "x86-64-v3" : "x86-64-v4";
+#endif
+    Rig *rig = *state = rig_create();
+    JitTarget target;
+    IsomarchError error;
+    if (jit_describe_target(name, false, &target, &error)) {
+        jit_set_vector_lanes(&target, bits / 32);
+        rig->device = cpu_device_create_for(&target, 0, &error);
+    }
+    if (!rig->device) print_error("%s\n", error.message);
+    return rig->device ? 0 : -1;
 }
 
 // The layer reads its settings once in a process, so they and its log are files that last as long.

@@ -17,6 +17,8 @@ typedef struct Rig {
 
 // A rig with no device yet.
 Rig *rig_create(void);
+// Opens the CPU, with vectors of 128, 256 or 512 bits. LLVM splits those that are wider than the host's.
+int rig_open_cpu(void **state, int bits);
 // Opens any Vulkan device under the validation layer, synchronisation checks included.
 int rig_open_vulkan(void **state);
 // Fails if the validation layer has said anything.

@@ -205,10 +205,8 @@ static void destroy(Device *device) {
 static const DeviceBackend BACKEND = {destroy,       create_kernels, destroy_kernel, create_image,
                                       destroy_image, write_image,    read_image,     run};
 
-Device *cpu_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
-    JitTarget target;
-    if (!jit_describe_target(options->cpu, !options->no_cache, &target, error)) return NULL;
-    Pool *pool = options->threads <= MAX_THREADS ? pool_create(options->threads) : NULL;
+Device *cpu_device_create_for(const JitTarget *target, int threads, IsomarchError *error) {
+    Pool *pool = threads <= MAX_THREADS ? pool_create(threads) : NULL;
     CpuDevice *cpu = pool ? malloc(sizeof *cpu) : NULL;
     if (!cpu) {
         pool_destroy(pool);
@@ -216,10 +214,16 @@ Device *cpu_device_create(const IsomarchDeviceOptions *options, IsomarchError *e
         return NULL;
     }
     *cpu = (CpuDevice){
-        .base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_CPU}, .pool = pool, .store.target = target};
+        .base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_CPU}, .pool = pool, .store.target = *target};
     pthread_mutex_init(&cpu->store.lock, NULL);
-    int threads = pool_threads(pool);
-    snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d bits, %d thread%s)", target.cpu,
-             32 * target.vector_lanes, threads, threads == 1 ? "" : "s");
+    threads = pool_threads(pool);
+    snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d bits, %d thread%s)", target->cpu,
+             32 * target->vector_lanes, threads, threads == 1 ? "" : "s");
     return &cpu->base;
+}
+
+Device *cpu_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
+    JitTarget target;
+    if (!jit_describe_target(options->cpu, !options->no_cache, &target, error)) return nullptr;
+    return cpu_device_create_for(&target, options->threads, error);
 }
