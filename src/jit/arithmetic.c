@@ -96,15 +96,15 @@ LLVMValueRef arithmetic_generate(Generator *generator, IrValue value, int part) 
     if (INTRINSICS[op])
         return generator_intrinsic(generator, INTRINSICS[op], operands, instruction->operand_count);
     switch (op) {
-    case IR_SELECT: return LLVMBuildSelect(builder, a, b, operands[2], "");
+    case IR_SELECT: return LLVMBuildSelect(builder, generator_test(generator, a), b, operands[2], "");
     case IR_NEG: return LLVMBuildFNeg(builder, a, "");
     case IR_NOT: return LLVMBuildNot(builder, a, "");
-    case IR_LESS: return LLVMBuildFCmp(builder, LLVMRealOLT, a, b, "");
-    case IR_LESS_EQUAL: return LLVMBuildFCmp(builder, LLVMRealOLE, a, b, "");
-    case IR_EQUAL: return LLVMBuildFCmp(builder, LLVMRealOEQ, a, b, "");
-    case IR_ILESS: return LLVMBuildICmp(builder, LLVMIntSLT, a, b, "");
-    case IR_ULESS: return LLVMBuildICmp(builder, LLVMIntULT, a, b, "");
-    case IR_IEQUAL: return LLVMBuildICmp(builder, LLVMIntEQ, a, b, "");
+    case IR_LESS: return generator_bool(generator, LLVMBuildFCmp(builder, LLVMRealOLT, a, b, ""));
+    case IR_LESS_EQUAL: return generator_bool(generator, LLVMBuildFCmp(builder, LLVMRealOLE, a, b, ""));
+    case IR_EQUAL: return generator_bool(generator, LLVMBuildFCmp(builder, LLVMRealOEQ, a, b, ""));
+    case IR_ILESS: return generator_bool(generator, LLVMBuildICmp(builder, LLVMIntSLT, a, b, ""));
+    case IR_ULESS: return generator_bool(generator, LLVMBuildICmp(builder, LLVMIntULT, a, b, ""));
+    case IR_IEQUAL: return generator_bool(generator, LLVMBuildICmp(builder, LLVMIntEQ, a, b, ""));
     case IR_IDIV:
     case IR_UDIV: return quotient(generator, op == IR_IDIV, a, b, varying);
     case IR_SHL: return shift(generator, LLVMShl, a, b, varying);

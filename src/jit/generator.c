@@ -13,14 +13,32 @@ static const IrInstruction *instruction_at(const Generator *generator, IrValue v
     return &generator->function->instructions[value];
 }
 
+// Only AVX-512 has registers of one bit a lane. Elsewhere LLVM would repack such a vector at the edge of
+// every block, so there a varying bool is a word of ones or zeros.
 LLVMTypeRef generator_type(const Generator *generator, IrType type, bool varying) {
+    if (type == IR_BOOL && varying && generator->target->vector_lanes < 16) type = IR_INT;
     LLVMTypeRef scalar = type == IR_FLOAT ? LLVMFloatTypeInContext(generator->context)
                                           : LLVMIntTypeInContext(generator->context, type == IR_INT ? 32 : 1);
     return varying ? LLVMVectorType(scalar, (unsigned)generator->target->vector_lanes) : scalar;
 }
 
+LLVMValueRef generator_bool(const Generator *generator, LLVMValueRef bits) {
+    bool varying = LLVMGetTypeKind(LLVMTypeOf(bits)) == LLVMVectorTypeKind;
+    return LLVMBuildSExtOrBitCast(generator->builder, bits, generator_type(generator, IR_BOOL, varying), "");
+}
+
+LLVMValueRef generator_test(const Generator *generator, LLVMValueRef value) {
+    if (LLVMTypeOf(value) != generator_type(generator, IR_INT, true)) return value;
+    if (LLVMIsASExtInst(value) && LLVMGetInstructionParent(value) == LLVMGetInsertBlock(generator->builder))
+        return LLVMGetOperand(value, 0);
+    return LLVMBuildICmp(generator->builder, LLVMIntSLT, value, LLVMConstNull(LLVMTypeOf(value)), "");
+}
+
 LLVMValueRef generator_splat(const Generator *generator, LLVMValueRef scalar, bool varying) {
     if (!varying) return scalar;
+    if (LLVMTypeOf(scalar) == generator_type(generator, IR_BOOL, false))
+        scalar = LLVMBuildSExtOrBitCast(generator->builder, scalar,
+                                        LLVMGetElementType(generator_type(generator, IR_BOOL, true)), "");
     LLVMValueRef blank =
         LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), (unsigned)generator->target->vector_lanes));
     LLVMValueRef first =
@@ -87,7 +105,8 @@ static Packet select_packets(const Generator *generator, const Packet *condition
     Packet packet = {0};
     for (int part = 0; part < generator->parts; part++)
         packet.parts[part] =
-            LLVMBuildSelect(generator->builder, condition->parts[part], a->parts[part], b->parts[part], "");
+            LLVMBuildSelect(generator->builder, generator_test(generator, condition->parts[part]),
+                            a->parts[part], b->parts[part], "");
     return packet;
 }
 
@@ -132,8 +151,10 @@ static LLVMValueRef any_lane(const Generator *generator, const Packet *mask) {
     LLVMValueRef any = mask->parts[0];
     for (int part = 1; part < generator->parts; part++)
         any = LLVMBuildOr(generator->builder, any, mask->parts[part], "");
-    return LLVMBuildIsNotNull(generator->builder,
-                              LLVMBuildBitCast(generator->builder, any, lane_bits_type(generator), ""), "");
+    return LLVMBuildIsNotNull(
+        generator->builder,
+        LLVMBuildBitCast(generator->builder, generator_test(generator, any), lane_bits_type(generator), ""),
+        "");
 }
 
 static LLVMValueRef first_lane_of(const Generator *generator, int part) {
@@ -145,9 +166,11 @@ static LLVMValueRef mask_to_bits(const Generator *generator, const Packet *mask)
     LLVMBuilderRef builder = generator->builder;
     LLVMValueRef bits = first_lane_of(generator, 0);
     for (int part = 0; part < generator->parts; part++) {
-        LLVMValueRef some = LLVMBuildZExt(
-            builder, LLVMBuildBitCast(builder, mask->parts[part], lane_bits_type(generator), ""),
-            LLVMTypeOf(bits), "");
+        LLVMValueRef some =
+            LLVMBuildZExt(builder,
+                          LLVMBuildBitCast(builder, generator_test(generator, mask->parts[part]),
+                                           lane_bits_type(generator), ""),
+                          LLVMTypeOf(bits), "");
         bits =
             LLVMBuildOr(builder, bits, LLVMBuildShl(builder, some, first_lane_of(generator, part), ""), "");
     }
@@ -161,7 +184,8 @@ static Packet mask_from_bits(const Generator *generator, LLVMValueRef bits) {
         LLVMValueRef some =
             LLVMBuildTrunc(builder, LLVMBuildLShr(builder, bits, first_lane_of(generator, part), ""),
                            lane_bits_type(generator), "");
-        mask.parts[part] = LLVMBuildBitCast(builder, some, generator_type(generator, IR_BOOL, true), "");
+        mask.parts[part] =
+            generator_bool(generator, LLVMBuildBitCast(builder, some, generator_bits_type(generator), ""));
     }
     return mask;
 }
@@ -528,9 +552,11 @@ static Packet pixels_inside(const Generator *generator) {
     LLVMValueRef height = generator_splat(
         generator, memory_read(generator, generator->int_type, output, offsetof(JitImage, height)), true);
     for (int part = 0; part < generator->parts; part++)
-        mask.parts[part] = LLVMBuildAnd(
-            generator->builder, LLVMBuildICmp(generator->builder, LLVMIntSLT, x.parts[part], width, ""),
-            LLVMBuildICmp(generator->builder, LLVMIntSLT, y.parts[part], height, ""), "");
+        mask.parts[part] = generator_bool(
+            generator,
+            LLVMBuildAnd(generator->builder,
+                         LLVMBuildICmp(generator->builder, LLVMIntSLT, x.parts[part], width, ""),
+                         LLVMBuildICmp(generator->builder, LLVMIntSLT, y.parts[part], height, ""), ""));
     return mask;
 }
 

@@ -46,6 +46,13 @@ void generator_write_function(LLVMModuleRef module, const JitTarget *target, con
 
 // generator.c
 LLVMTypeRef generator_type(const Generator *generator, IrType type, bool varying);
+// LLVM compares into, and selects by, a vector of bits, which need not be the type of a varying bool.
+static inline LLVMTypeRef generator_bits_type(const Generator *generator) {
+    return LLVMVectorType(LLVMInt1TypeInContext(generator->context),
+                          (unsigned)generator->target->vector_lanes);
+}
+LLVMValueRef generator_bool(const Generator *generator, LLVMValueRef bits);
+LLVMValueRef generator_test(const Generator *generator, LLVMValueRef value);
 static inline int generator_parts(const Generator *generator, bool varying) {
     return varying ? generator->parts : 1;
 }

@@ -25,7 +25,8 @@ static LLVMTypeRef stored_type(const Generator *generator, IrType type, bool var
 }
 
 static LLVMValueRef from_stored(const Generator *generator, IrType type, LLVMValueRef stored) {
-    return type == IR_BOOL ? LLVMBuildIsNotNull(generator->builder, stored, "") : stored;
+    return type == IR_BOOL ? generator_bool(generator, LLVMBuildIsNotNull(generator->builder, stored, ""))
+                           : stored;
 }
 
 LLVMValueRef memory_uniform(const Generator *generator, IrType type, uint32_t slot) {
@@ -47,7 +48,7 @@ static LLVMValueRef gather(const Generator *generator, IrType type, LLVMValueRef
     // Before LLVM 22 the alignment is an argument.
     unsigned count = LLVMCountParams(intrinsic);
     LLVMValueRef arguments[4] = {address, generator_int(generator, sizeof(IrWord), false)};
-    arguments[count - 2] = LLVMConstAllOnes(generator_type(generator, IR_BOOL, true));
+    arguments[count - 2] = LLVMConstAllOnes(generator_bits_type(generator));
     arguments[count - 1] = LLVMConstNull(stored);
     return from_stored(generator, type,
                        LLVMBuildCall2(generator->builder, LLVMGlobalGetValueType(intrinsic), intrinsic,
@@ -231,6 +232,7 @@ void memory_store_outputs(Generator *generator) {
         IrValue output = function->outputs[channel];
         for (int lane = 0; lane < generator->target->packet_lanes; lane += run) {
             LLVMValueRef vector = generator_part(generator, output, lane / lanes, true);
+            if (function->instructions[output].type == IR_BOOL) vector = generator_test(generator, vector);
             vector =
                 LLVMBuildZExtOrBitCast(generator->builder, vector,
                                        stored_type(generator, function->instructions[output].type, true), "");
