@@ -52,14 +52,15 @@ void share_visibility(Ray ray, Hit hit, bool predicted, bool last, bool repeated
     float count = dot(weights, vec4(1)), share = 1.0 / count;
     own.visibility = sum * share;
     vec4 variance = squares * share - own.visibility * own.visibility;
-    bool too_few = count < (last ? 1.0 : 4.0);
+    // Corners that all lie to one side say little of a shadow, which may have an edge, though enough of occlusion.
+    bool too_few = count < (last ? 3.0 : 4.0), none = count < (last ? 1.0 : 4.0);
     own.detail = LEAST_OF_CORNERS(detail);
     own.horizon = LEAST_OF_CORNERS(horizon);
     // Corners can agree and still miss a shadow that falls between them.
     bool too_fine = all(bvec2(!repeated, own.detail * facing < 0.5 * cell));
     if (any(bvec3(too_few, too_fine, dot(variance.xyz, vec3(1)) > pow(shadow_tolerance(last), 2.0))))
         trace_shadows(ray, hit, cell, own);
-    if (any(bvec2(too_few, variance.w > pow(occlusion_tolerance(last), 2.0))))
+    if (any(bvec2(none, variance.w > pow(occlusion_tolerance(last), 2.0))))
         own.visibility.w = find_visibility(ray, hit, own.normal).w;
 
     // What shading does not read folds away.
