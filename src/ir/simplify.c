@@ -41,8 +41,9 @@ static bool is_power_of_two(float value) {
 }
 
 // Two constant factors become one only if either is a power of two, since then no rounding changes.
+// Those of two lines stay apart, so that a field that is too steep can be traced to the right one.
 static IrValue merge_factors(IrBuilder *builder, IrValue product, float factor) {
-    IrValue rest = inside(builder, product, IR_MUL);
+    IrValue rest = ir_at(builder, product)->site == builder->site ? inside(builder, product, IR_MUL) : 0;
     float first = rest ? constant_float(builder, ir_at(builder, product)->operands[1]) : NAN;
     if (!isnormal(first * factor) || !(is_power_of_two(first) || is_power_of_two(factor))) return 0;
     return ir_binary(builder, IR_MUL, rest, ir_float(builder, first * factor));
