@@ -74,9 +74,11 @@ static Status slice(const Stage *stage) {
     if (status == STATUS_DONE && ray) status = follow_ray(stage, &frame, ray);
     if (status != STATUS_DONE) return status;
     choose_plane(stage, ray, &frame);
-    const float *middle = frame.camera.target;
+    double band = isomarch_slice_band_width(&frame), middle[3];
+    for (int i = 0; i < 3; i++)
+        middle[i] = round(frame.camera.target[i] / (0.1 * band)) * 0.1 * band + 0.0; // never -0
     fprintf(stderr, "note: the middle is %.4g,%.4g,%.4g, and each band is %g wide\n", middle[0], middle[1],
-            middle[2], isomarch_slice_band_width(&frame));
+            middle[2], band);
     Job job;
     IsomarchError error;
     job_start(&job, "Drawing");

@@ -21,7 +21,8 @@ typedef struct MovieFormat {
     const char *options;
     const char *opaque, *transparent; // more options; the second is NULL if the format has no alpha
     bool needs_even_sides;
-    int highest_rate; // 0 for any
+    int highest_rate;            // 0 for any
+    const char *diagram_options; // in place of `options`; may be NULL
 } MovieFormat;
 
 // Players take untagged video for BT.601 or BT.709 by its size, so the matrix is both chosen and stated.
@@ -36,7 +37,9 @@ static const MovieFormat FORMATS[] = {
      .transparent = "-pix_fmt yuva420p"},
     // One palette for the whole video would hold every frame in memory. Browsers slow down a faster GIF.
     {".gif", "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer -f gif",
-     "", "", .highest_rate = 50},
+     "", "", .highest_rate = 50,
+     .diagram_options =
+         "-vf split[a][b];[a]trim=end_frame=1,palettegen[p];[b][p]paletteuse=dither=none -f gif"},
 };
 
 struct MovieWriter {
@@ -80,7 +83,8 @@ static char **make_command(Arena *arena, const MovieFormat *format, const MovieL
     char *line = arena_format(
         arena,
         "ffmpeg -nostdin -v error -xerror -f %s -framerate %d/%d -i pipe:0 %s %s -fflags +bitexact -y %s",
-        source, layout->rate_numerator, layout->rate_denominator, format->options,
+        source, layout->rate_numerator, layout->rate_denominator,
+        layout->is_diagram && format->diagram_options ? format->diagram_options : format->options,
         layout->has_alpha ? format->transparent : format->opaque, "file:/proc/self/fd/1");
     ARRAY(char *) words = {0};
     for (char *word; (word = strsep(&line, " "));)

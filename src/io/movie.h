@@ -8,7 +8,8 @@ typedef struct MovieLayout {
     int width, height;
     int rate_numerator, rate_denominator;
     bool has_alpha;
-    bool from_png; // the input is PNG files, one after another, in place of frames of RGBA bytes
+    bool is_diagram; // little moves, and the first frame has every colour
+    bool from_png;   // the input is PNG files, one after another, in place of frames of RGBA bytes
 } MovieLayout;
 
 typedef struct MovieWriter MovieWriter;

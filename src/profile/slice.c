@@ -12,7 +12,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FRAME_RATE = 25, LAST_PAUSE = 2 * FRAME_RATE };
+enum { FRAME_RATE = 25, PAUSE = FRAME_RATE };
 
 typedef struct Slice {
     Arena arena;
@@ -80,22 +80,25 @@ static bool save_png(Slice *slice, const char *path, IsomarchError *error) {
     return false;
 }
 
-// The first steps are slow enough to follow, and the many short ones at the end go by quickly.
+// The whole march shows before and after. Its first steps are slow enough to follow, and the many short ones
+// at the end go by quickly.
 static bool save_movie(Slice *slice, const char *path, const IsomarchProgress *progress,
                        IsomarchError *error) {
-    MovieLayout layout = {slice->frame.width, slice->frame.height, FRAME_RATE, .rate_denominator = 1};
+    MovieLayout layout = {slice->frame.width, slice->frame.height, FRAME_RATE, .rate_denominator = 1,
+                          .is_diagram = true};
     MovieWriter *writer =
         movie_validate(path, &layout, error) ? movie_writer_open(path, &layout, error) : NULL;
     if (!writer) return false;
     size_t size = 4 * profile_pixels(&slice->frame);
     uint8_t *pixels = arena_allocate(&slice->arena, size);
     double steps = slice->ray->step_count;
-    int moving = (int)(FRAME_RATE * fmin(1 + 0.4 * steps, 6)), count = moving + LAST_PAUSE;
+    int moving = (int)(FRAME_RATE * fmin(1 + 0.4 * steps, 6)), count = moving + 2 * PAUSE;
     bool written = true;
     for (int i = 0; written && i < count; i++) {
-        if (i <= moving) {
+        double along = (double)(i - PAUSE) / moving;
+        if (i == 0 || (along >= 0 && along <= 1)) {
             memcpy(pixels, slice->pixels, size);
-            paint_ray(slice->ray, &slice->frame, i < moving ? pow(steps + 1, (double)i / moving) - 1 : steps,
+            paint_ray(slice->ray, &slice->frame, i > 0 && along < 1 ? pow(steps + 1, along) - 1 : steps,
                       pixels);
         }
         written = movie_writer_add(writer, pixels, size, error) &&
