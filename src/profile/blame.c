@@ -222,6 +222,26 @@ static double change_of(const Recording *runs, uint32_t node) {
     return sqrt(square);
 }
 
+// Of the lengths whose squares are summed in an area, the one that changes most.
+static double steepest_side(const Recording *runs, uint32_t node, int depth) {
+    const Node *own = &runs[HERE].nodes.items[node];
+    if (own->dimension == 1) return change_of(runs, node);
+    if (own->dimension != 2 || !depth) return 0;
+    return fmax(steepest_side(runs, own->operands[0], depth - 1),
+                steepest_side(runs, own->operands[1], depth - 1));
+}
+
+// A length is no steeper than its steepest side, so that side is followed, even where it is the shorter.
+static Pair find_steep_cause(const Recording *runs, Pair pair) {
+    const double clearly = 1.05;
+    const int depth = 4;
+    if (instruction_of(pair.first, pair.a)->op != IR_ADD || pair.first->nodes.items[pair.a].dimension != 2)
+        return find_cause(pair);
+    Pair left = operand_of(pair, 0), right = operand_of(pair, 1);
+    double by_left = steepest_side(runs, left.a, depth), by_right = steepest_side(runs, right.a, depth);
+    return by_left > clearly * by_right ? left : by_right > clearly * by_left ? right : find_cause(pair);
+}
+
 // What a line does to the slope of a length on the way to the result, as a logarithm.
 typedef struct Gain {
     IrSiteId site;
@@ -244,7 +264,7 @@ static Gains find_gains(Arena *arena, const Recording *runs, double step) {
     IrSiteId site = instruction_of(&runs[HERE], pair.a)->site;
     double slope = change_of(runs, pair.a) / step;
     for (bool is_length = true; pair.a && pair.a == pair.b && gains.count < MOST_GAINS;
-         pair = find_cause(pair)) {
+         pair = find_steep_cause(runs, pair)) {
         const IrInstruction *instruction = instruction_of(&runs[HERE], pair.a);
         IrSiteId own = instruction->site;
         double own_slope = change_of(runs, pair.a) / step;

@@ -51,7 +51,9 @@ static void charge_chain(Ledger *ledger, size_t function, IrSiteId id, Load load
     for (bool is_root = false; id && !is_root; id = sites[id].caller) {
         const IrSite *site = &sites[id];
         is_root = !strcmp(site->function, root);
-        if (!site->file) continue;
+        // The library's functions are listed as the scene calls them, without their helpers.
+        if (!site->file || (!is_users(site) && sites[site->caller].file && !is_users(&sites[site->caller])))
+            continue;
         IrSite whole = {site->file, site->function, 0, 0};
         ARRAY_PUSH(&ledger->arena, &ledger->functions, (Charge){whole, function_self, .total = total});
         function_self = 0;

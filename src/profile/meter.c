@@ -81,7 +81,7 @@ static void list_player(Meter *meter, const Player *player) {
          from++) {
         const ShadertoyProgram *program = shadertoy_program_of(shader, from);
         if (!program) continue;
-        ShadertoySize size = player->images[from->output].size;
+        ShadertoySize size = player->images[from->trades_with ? from->trades_with : from->output].size;
         size_t stage = meter->step_count;
         meter->profile->figures.stage_count = stage + 1;
         meter->profile->stages[stage].name = PASS_NAMES[program->name];

@@ -99,8 +99,8 @@ static void add_stages(Text *page, const IsomarchProfile *profile) {
 static void add_maps(Text *page, const IsomarchProfile *profile) {
     const IsomarchStepCounts *steps = &profile->steps;
     const char *unit = profile->scene.is_shader ? "loop rounds" : "steps";
-    text_format(page,
-                "<h2>Where in the picture" COUNTED "</h2>\n<div class=\"row\" style=\"--cell:420px\">\n");
+    text_format(page, "<h2>Where in the picture" COUNTED
+                      "</h2>\n<div id=\"maps\" class=\"row\" style=\"--cell:420px\">\n");
     charts_add_picture(page, profile);
     charts_add_heat_map(page, profile, profile->work_map,
                         "Work a pixel, with what pixels share spread over them");
