@@ -19,7 +19,7 @@ endforeach()
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/isomarch/*.h)
 add_custom_command(OUTPUT ${package}/api.h DEPENDS ${headers}
                    COMMAND ${CMAKE_C_COMPILER} -E -P -I empty -I ${PROJECT_SOURCE_DIR}/include
-                           ${PROJECT_SOURCE_DIR}/include/isomarch/mesh.h -o ${package}/api.h)
+                           -include isomarch/profile.h ${PROJECT_SOURCE_DIR}/include/isomarch/mesh.h -o ${package}/api.h)
 add_custom_target(python ALL DEPENDS ${package}/api.h isomarch_shared)
 
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_PREFIX}/${installed} ${CMAKE_INSTALL_FULL_LIBDIR}/${soname})

@@ -149,6 +149,14 @@ class Scene:
         results = self._evaluate(points, time, (4,))
         return results[..., 0], results[..., 1:]
 
+    def flaws(self, **frame: Unpack[Frame]) -> list[str]:
+        """A line "file:line: ..." for each place that makes the field overestimate, jump or be NaN."""
+        found = ffi.new("IsomarchFlaws *")
+        with self._lock:
+            call(library.isomarch_scene_find_flaws, self._pointer, self._frame("color", frame), found)
+        items = found.items[0 : found.count]
+        return [os.fsdecode(b"%s:%d: %s" % (ffi.string(it.file), it.line, ffi.string(it.message))) for it in items]
+
     def mesh(self, **options: Unpack[MeshOptions]) -> Mesh:
         """A closed mesh, whose triangles run anticlockwise from outside."""
         struct = Struct("IsomarchMeshOptions", options)

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from library_catalogue import FILES, read_entries
 from support.geometry import View, assert_framed, assert_sphere, normalize, random_points
 from support.program import PROGRAM, ROOT, SANITIZED
 
@@ -25,6 +26,20 @@ sys.path.insert(0, str(Path(PROGRAM).with_name("python")))
 import isomarch
 
 BALL = "uniform float radius = 0.5; float sdf(vec3 p) { return length(p) - radius - iTime; }"
+
+
+class FlawsTest(unittest.TestCase):
+    def test_the_exact_shapes_of_the_library_raise_no_alarm(self):
+        entries = [entry for file in FILES for entry in read_entries(file) if entry.distance]
+        exact = [entry.distance for entry in entries if entry.promise.startswith("Exact")]
+        self.assertGreater(len(exact), 50)
+        cases = "".join(f"case {index}: return {text};\n" for index, text in enumerate(exact))
+        field = f"float sdf(vec3 p) {{ float d = 2. * p.y; switch (shape) {{\n{cases}}} return d; }}"
+        scene = isomarch.Scene(f"#include <isomarch/all.glsl>\nuniform int shape = -1;\n{field}", path="all.glsl")
+        self.assertRegex(scene.flaws()[0], r"^all\.glsl:3: the field overestimates, with a slope of up to 2,")
+        for index, text in enumerate(exact):
+            scene["shape"] = index
+            self.assertEqual(scene.flaws() + scene.flaws(eye=(30, 20, 40), target=(0, 0, 0)), [], text)
 
 
 class PackageTest(unittest.TestCase):
