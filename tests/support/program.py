@@ -60,3 +60,15 @@ class ProgramTest(unittest.TestCase):
         self.assertRegex(result.stderr, message)
         self.assertEqual(result.stdout, "")
         self.assertEqual(self.contents(), before)
+
+
+class SharedCacheTest(ProgramTest):
+    """For tests that have no interest in the cache, and compile the same kernels again and again."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.shared_cache = cls.enterClassContext(tempfile.TemporaryDirectory())
+
+    def setUp(self):
+        super().setUp()
+        self.environment["XDG_CACHE_HOME"] = self.shared_cache

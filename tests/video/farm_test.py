@@ -1,10 +1,9 @@
 """Shards, reruns and assembly."""
 
 import subprocess
-import tempfile
 import time
 
-from support.program import PROGRAM, ProgramTest
+from support.program import PROGRAM, SharedCacheTest
 
 SCENE = '#include "part.glsl"\nuniform float size = .5;\nfloat sdf(vec3 p) { return part(p) - size - .1 * iTime; }\n'
 PART = "float part(vec3 p) { return length(max(abs(p) - .3, 0.)); }\n"
@@ -12,14 +11,9 @@ FILM = ("--size", "48x32", "--samples", "2", "--duration", "1", "--fps", "7", "-
 POSTER = ("--size", "2050x130", "--samples", "1")  # three tiles
 
 
-class FarmTest(ProgramTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.shared_cache = cls.enterClassContext(tempfile.TemporaryDirectory())
-
+class FarmTest(SharedCacheTest):
     def setUp(self):
         super().setUp()
-        self.environment["XDG_CACHE_HOME"] = self.shared_cache
         self.write(SCENE)
         self.write(PART, "part.glsl")
 
