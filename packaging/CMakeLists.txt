@@ -27,7 +27,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 # These are compiled in, so their notices go along where Debian has them.
-foreach(package glslang-dev spirv-tools libcglm-dev libstb-dev fonts-dejavu-core)
+foreach(package glslang-dev spirv-tools libcglm-dev libstb-dev fonts-dejavu-core libjs-codemirror)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices
             RENAME ${package} OPTIONAL)
 endforeach()

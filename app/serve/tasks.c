@@ -2,6 +2,7 @@
 
 #include "serve/tasks.h"
 
+#include "isomarch/profile.h"
 #include "live/exporting.h"
 #include "live/support.h"
 
@@ -57,6 +58,25 @@ static json_t *export_text(const IsomarchExport *request, IsomarchError *error) 
     return result;
 }
 
+// The lines of the editor's own file. Shares hardly change with the size, so the frame is small.
+static json_t *list_costs(IsomarchScene *scene, const IsomarchExport *request, IsomarchError *error) {
+    IsomarchFrame frame = request->frame;
+    frame.width = 256;
+    frame.height = 144;
+    frame.samples = 1;
+    frame.pass = ISOMARCH_PASS_COLOR;
+    IsomarchProfile *profile =
+        isomarch_profile_create(scene, &frame, &(IsomarchProfileOptions){.counts_only = true}, error);
+    if (!profile) return nullptr;
+    json_t *costs = json_array();
+    for (const IsomarchLineCost *cost = profile->lines; cost < profile->lines + profile->line_count; cost++)
+        if (!strcmp(cost->file, request->scene.path))
+            json_array_append_new(costs, json_pack("{si sf sf}", "line", cost->line, "total", cost->total,
+                                                   "self", cost->self));
+    isomarch_profile_destroy(profile);
+    return costs;
+}
+
 static json_t *find_result(TaskKind kind, LiveOptions *options, json_t *view, IsomarchScene *scene,
                            IsomarchError *error) {
     // The parameter that an option sets may have been edited away.
@@ -68,7 +88,7 @@ static json_t *find_result(TaskKind kind, LiveOptions *options, json_t *view, Is
     if (!take_values(view, scene, error) || !exporting_prepare(options, scene, &request, error)) return NULL;
     take_point(json_object_get(view, "eye"), request.frame.camera.eye);
     take_point(json_object_get(view, "target"), request.frame.camera.target);
-    return export_text(&request, error);
+    return kind == TASK_PROFILE ? list_costs(scene, &request, error) : export_text(&request, error);
 }
 
 static json_t *compile(const Task *task, json_t *body, json_t *reply, IsomarchError *error) {

@@ -82,6 +82,8 @@ void set_view(Camera camera, int index) {
     SET(SLOT_hit_size, -TOLERANCE * scale.y);
     SET(SLOT_far, camera.far > 0.0 ? camera.far : max(20.0, 4.0 * reach));
     SET(SLOT_scene_scale, max(1.0, reach / 8.0));
+    SET(SLOT_target_distance, reach);
+    SET(SLOT_window_to_target, PROJECTION == 2 ? 1.0 : reach);
 
     vec2 within_pixel = fract(0.5 + vec2(0.75487767, 0.56984029) * float(index % 2 == 1 ? (index + 1) / 2 : -(index / 2)));
     SET_2(SLOT_sample_position, within_pixel);

@@ -1,4 +1,4 @@
-// A kernel goes as the text of emit/glsl.h, which web/player/kernels.js wraps. A host function goes as IR,
+// A kernel goes as the text of emit/glsl.h, which web/player/programs.js wraps. A host function goes as IR,
 // for web/player/interpreter.js, so that a page evaluates no script that came from a scene.
 
 #include "export/code.h"

@@ -141,7 +141,7 @@ static int append_json(const char *chars, size_t size, void *text) {
 const char *export_manifest(const ExportSubject *subject) {
     Code code = code_begin(subject->arena);
     json_t *manifest =
-        json_pack("{ss sb si so so so}", "name", encoding_file_name(subject->arena, subject->path),
+        json_pack("{ss sb sb si so so so}", "name", encoding_file_name(subject->arena, subject->path), "isFlat", subject->info.is_flat,
                   "usesTime", subject->info.uses_time || subject->info.moves_camera, "fuel", IR_FUEL, "frame",
                   describe_frame(subject), "parameters", describe_parameters(subject), "shader",
                   describe_shader(subject));

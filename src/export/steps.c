@@ -4,7 +4,7 @@
 
 #include "plan/inputs.h"
 
-const char *const STEPS_PASS_NAMES[4] = {"color", "depth", "normal", "steps"};
+const char *const STEPS_PASS_NAMES[] = {"color", "depth", "normal", "steps", "slice"};
 
 static json_t *describe_step(Code *code, const char *stage, const IrFunction *kernel, json_int_t output,
                              json_t *sources) {
@@ -34,7 +34,7 @@ static json_t *describe_pass(const Plan *plan, Code *code, json_t *images) {
 }
 
 static void describe_scene(const ExportSubject *subject, Code *code, json_t *images, json_t *passes) {
-    for (PlanProduct product = PLAN_COLOR; product <= PLAN_STEPS; product++) {
+    for (PlanProduct product = PLAN_COLOR; product <= PLAN_SLICE; product++) {
         if (product != PLAN_COLOR && product != PLAN_STEPS && product != (PlanProduct)subject->frame.pass)
             continue;
         Plan plan = plan_create(subject->planner, product);
@@ -106,7 +106,7 @@ void steps_describe(const ExportSubject *subject, Code *code, json_t *manifest) 
         describe_shader(subject->shader, code, images, passes);
     else
         describe_scene(subject, code, images, passes);
-    bool has_headset = !subject->shader && !subject->without_headset;
+    bool has_headset = !subject->shader && !subject->info.is_flat && !subject->without_headset;
     json_object_set_new(manifest, "headset",
                         has_headset ? describe_headset(subject, code, images, passes) : json_null());
     json_object_set_new(manifest, "images", images);

@@ -6,7 +6,7 @@
 #include "export/export.h"
 
 // By IsomarchPass.
-extern const char *const STEPS_PASS_NAMES[4];
+extern const char *const STEPS_PASS_NAMES[PLAN_SLICE + 1];
 
 // Sets the manifest's "images", "passes" and "headset". Planning may add uniforms and preludes, so this comes
 // first.

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Plan
  * @property {string} name
+ * @property {boolean} isFlat its field is in two dimensions
  * @property {boolean} usesTime
  * @property {Frame} frame how it opens
  * @property {Parameter[]} parameters

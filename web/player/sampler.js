@@ -45,6 +45,13 @@ function moveOnLens({ axes, eye, window }, camera, index) {
   return { axes: [axes[0], axes[1], back], eye: along(eye, shift, 1), window };
 }
 
+/** Between a slice's contours: 1, 2 or 5 times a power of ten. @param {Camera} camera */
+function bandWidth(camera) {
+  const most = (viewingDistance(camera) * Math.tan((camera.fov * Math.PI) / 360)) / 10;
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((leading) => most >= leading * power) ?? 1);
+}
+
 /** @param {View} view */
 export function cameraToWorld({ axes, eye }) {
   return [...axes.flatMap((axis) => [...axis, 0]), ...eye, 1];
@@ -66,13 +73,17 @@ export class SceneSampler {
     const { projection, tolerance, hitAngle } = plan.frame;
     const view = moment.view ?? viewOf(camera, projection, size);
     const [left, top, width, height] = view.window;
+    const distance = viewingDistance(camera);
     scene.setRenderer({
       camera_to_world: cameraToWorld(projection === "panorama" ? view : moveOnLens(view, camera, index)),
       image_to_camera: [width / size[0], -height / size[1], left, top],
       image_height: [size[1]],
       hit_size: [Math.max((tolerance * height) / size[1], hitAngle)],
       far: [reachOf(camera)],
-      scene_scale: [Math.max(1, viewingDistance(camera) / 8)],
+      scene_scale: [Math.max(1, distance / 8)],
+      target_distance: [distance],
+      window_to_target: [projection === "orthographic" ? 1 : distance],
+      band_width: [bandWidth(camera)],
       sample_index: [index],
       sample_position: placeInPixel(index),
     });

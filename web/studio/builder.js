@@ -87,7 +87,7 @@ export class Builder {
   /** The costs are a nicety, so a failure leaves the gutter empty. @param {number} turn */
   async #profile(turn) {
     const answer = await compile("profile", this.#name, this.editor.text, this.#view()).catch(() => null);
-    if (turn === this.#turn) this.editor.showCosts(JSON.parse(answer?.result ?? "[]"));
+    if (turn === this.#turn) this.editor.showCosts(answer?.result ?? []);
   }
 
   /** @param {string} state @param {string} text */

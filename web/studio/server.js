@@ -9,12 +9,15 @@
  */
 
 /**
+ * @template Result
  * @typedef {object} Answer
  * @property {string[]} files that the compile read
  * @property {string[]} notes
- * @property {string} [result]
+ * @property {Result} [result]
  * @property {string} [error]
  */
+
+/** @typedef {{plan: string, page: string, profile: import("./editor.js").LineCost[]}} Results */
 
 /** @typedef {{eye?: number[], target?: number[], time?: number, hasHeadset?: boolean, values?: Record<string, number[]>}} StudioView */
 
@@ -63,11 +66,12 @@ export async function fetchStamps(paths) {
 
 /**
  * The server abandons this tab's last request of the same kind.
- * @param {"plan" | "page" | "profile"} kind
+ * @template {keyof Results} Kind
+ * @param {Kind} kind
  * @param {string} name
  * @param {string} source
  * @param {StudioView} [view]
- * @returns {Promise<Answer>}
+ * @returns {Promise<Answer<Results[Kind]>>}
  */
 export async function compile(kind, name, source, view) {
   const query = new URLSearchParams({ name, lane: `${kind}-${TAB_ID}` });
