@@ -34,12 +34,16 @@ export async function startServer(...words) {
   return { address: String(line).trim(), stop: () => (server.kill(), once(server, "exit")) };
 }
 
+/** Waits until the picture has all its samples. @param {Page} page */
+export async function settle(page) {
+  await page.waitForFunction(() => window.isomarch, null, { timeout: 0 });
+  await page.evaluate(() => window.isomarch.settled());
+}
+
 /** The canvas, once it has all its samples. @param {Page} page */
 export async function settledPicture(page) {
-  const address = await page.evaluate(async () => {
-    await window.isomarch.settled();
-    return window.isomarch.canvas.toDataURL();
-  });
+  await settle(page);
+  const address = await page.evaluate(() => window.isomarch.canvas.toDataURL());
   return PNG.sync.read(Buffer.from(address.split(",")[1], "base64"));
 }
 

@@ -12,7 +12,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { PNG } from "pngjs";
-import { decibels, isomarch, launchBrowser, settledPicture, startServer } from "./browser.js";
+import { decibels, isomarch, launchBrowser, settle, settledPicture, startServer } from "./browser.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -61,7 +61,7 @@ async function driverSeconds() {
 /** As `isomarch bench` does, each frame is 1/60 s later and half a degree further round. @param {Page} page */
 async function timeFrames(page) {
   const FRAMES = 3;
-  await page.evaluate(() => window.isomarch.settled());
+  await settle(page);
   const drawFrames = (/** @type {number} */ count) =>
     page.evaluate(
       async ([frames, ...pixels]) => {
@@ -139,7 +139,7 @@ async function typing(page, scene) {
     await page.goto(server.address);
     await page.locator(".CodeMirror textarea").focus();
     for (let stroke = 0; stroke < 3; stroke++) {
-      await page.evaluate(() => window.isomarch.settled());
+      await settle(page);
       times.push(await timeKeystroke(page));
     }
   } finally {

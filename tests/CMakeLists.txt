@@ -1,5 +1,5 @@
-# Each *_test.c is a cmocka program and each *_test.py a unittest module, named in ctest by its path:
-# tests/io/npy_test.c is the test io/npy, and the target io_npy_test.
+# Each *_test.c is a cmocka program, each *_test.py a unittest module and each *_test.js a node:test script,
+# named in ctest by its path: tests/io/npy_test.c is the test io/npy, and the target io_npy_test.
 
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 # Debian's NumPy and Pillow belong to the system's interpreter, which need not be the first on the PATH.
@@ -60,10 +60,23 @@ file(GLOB_RECURSE modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 if(NOT ISOMARCH_WINDOW)
     list(FILTER modules EXCLUDE REGEX ^view/)
 endif()
+if(NOT ISOMARCH_SERVER)
+    list(FILTER modules EXCLUDE REGEX ^serve/)
+endif()
 foreach(source ${modules})
     string(REGEX REPLACE "\\.py$" "" module ${source})
     string(REPLACE / . module ${module})
     isomarch_test(${source} ${ISOMARCH_PYTHON} -m unittest ${module})
+endforeach()
+
+# These drive Chromium, with the libraries that `npm ci` installs.
+find_program(ISOMARCH_NODE node REQUIRED)
+file(GLOB_RECURSE scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.js)
+if(NOT ISOMARCH_SERVER)
+    list(FILTER scripts EXCLUDE REGEX ^serve/)
+endif()
+foreach(source ${scripts})
+    isomarch_test(${source} ${ISOMARCH_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
 
 # The install test builds these as a user would. This gives the linter their flags.

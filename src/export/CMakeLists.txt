@@ -3,5 +3,5 @@ isomarch_folder(PkgConfig::export_libraries)
 
 file(GLOB player RELATIVE ${PROJECT_SOURCE_DIR}/web CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/player/*)
 isomarch_embed(isomarch_export
-               ${PROJECT_SOURCE_DIR}/web "${player};page/page.html;page/page.js"
+               ${PROJECT_SOURCE_DIR}/web "${player};page/loader.js;page/page.html;page/page.js"
                ${PROJECT_SOURCE_DIR}/shaders/export "standalone.glsl")

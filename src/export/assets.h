@@ -4,9 +4,11 @@
 
 #include "base/arena.h"
 
+#define ASSETS_LOADER "page/loader.js" // which unpacks the other scripts
+
 // By its name under either folder.
 const char *assets_find(const char *name);
-// Every script as one module, with the page's own last.
+// Every other script as one module, with the page's own last.
 const char *assets_join_scripts(Arena *arena);
 
 typedef struct AssetBlank {

@@ -7,8 +7,10 @@
 #include "emit/glsl.h"
 #include "export/encoding.h"
 
+#include <string.h>
+
 Code code_begin(Arena *arena) {
-    return (Code){.arena = arena, .kernels = json_array(), .functions = json_array(), .blobs = json_array()};
+    return (Code){.arena = arena, .kernels = json_array(), .texts = json_array(), .functions = json_array(), .blobs = json_array()};
 }
 
 static json_int_t append(json_t *list, json_t *item) {
@@ -48,6 +50,17 @@ static void find_loops(Arena *arena, const IrFunction *function, json_t *loops) 
     }
 }
 
+// A piece for each function, since kernels share the scene's, too far apart for deflate to notice.
+static json_t *add_text(Code *code, const char *text) {
+    json_t *pieces = json_array();
+    for (const char *end; *text; text = end) {
+        end = strstr(text + 1, "\nvoid ");
+        if (!end) end = text + strlen(text);
+        append(pieces, json_integer(append_once(code->texts, json_stringn(text, (size_t)(end - text)))));
+    }
+    return pieces;
+}
+
 json_int_t code_add_kernel(Code *code, const IrFunction *kernel) {
     if (kernel == code->last_kernel) return code->last_kernel_index;
     EmittedKernel emitted = emit_kernel(code->arena, kernel, EMIT_FETCHES);
@@ -59,7 +72,7 @@ json_int_t code_add_kernel(Code *code, const IrFunction *kernel) {
     code->last_kernel = kernel;
     return code->last_kernel_index = append_once(
                code->kernels,
-               json_pack("{ss si si so so so}", "text", encoding_trim_code(code->arena, emitted.text),
+               json_pack("{so si si so so so}", "texts", add_text(code, arena_format(code->arena, "\n%s", encoding_trim_code(code->arena, emitted.text))),
                          "channels", (int)kernel->output_count, "uniformCount", (int)emitted.uniform_count,
                          "loads", loads, "loops", loops, "table", table));
 }

@@ -9,7 +9,7 @@
 // Lists that the plan names things in by their index.
 typedef struct Code {
     Arena *arena;
-    json_t *kernels, *functions, *blobs;
+    json_t *kernels, *texts, *functions, *blobs;
     ARRAY(const IrFunction *) function_sources;
     const IrFunction *last_kernel; // which the next step often has too
     json_int_t last_kernel_index;

@@ -158,6 +158,7 @@ const char *export_manifest(const ExportSubject *subject) {
                                         : json_integer(code_add_function(
                                               &code, pass_add_fuel(subject->planner->field.function))));
     json_object_set_new(manifest, "kernels", code.kernels);
+    json_object_set_new(manifest, "texts", code.texts);
     json_object_set_new(manifest, "functions", code.functions);
     json_object_set_new(manifest, "blobs", code.blobs);
     Text text = {.arena = subject->arena};

@@ -1,5 +1,5 @@
-// One HTML file: the player's style and scripts, and the plan. The plan is compressed and in base 64, so
-// nothing in a scene can be taken for markup.
+// One HTML file: the player's style and scripts, and the plan. Scripts and plan are compressed and in
+// base 64, so nothing in a scene can be taken for markup.
 
 #include "base/markup.h"
 #include "export/assets.h"
@@ -23,7 +23,8 @@ const char *export_page(const ExportSubject *subject, const char *manifest) {
         {"{{title}}", markup_escape(arena, encoding_file_name(arena, subject->path))},
         {"/* {{style}} */", encoding_trim_code(arena, assets_find("player/player.css"))},
         {"{{plan}}", pack(arena, manifest)},
-        {"/* {{script}} */", encoding_trim_code(arena, assets_join_scripts(arena))},
+        {"{{player}}", pack(arena, encoding_trim_code(arena, assets_join_scripts(arena)))},
+        {"/* {{loader}} */", encoding_trim_code(arena, assets_find(ASSETS_LOADER))},
     };
     return assets_fill(arena, "page/page.html", blanks, COUNT_OF(blanks));
 }

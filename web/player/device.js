@@ -67,7 +67,7 @@ export class Device {
     const kernel = plan.kernels[step.kernel];
     const { hasNativeExtremes } = this.screen;
     const setting = { isShown: step.stage === "show", hasNativeExtremes, hasUniformBlock, fuel: plan.fuel };
-    const handle = await linkProgram(gl, kernelShader(kernel, setting));
+    const handle = await linkProgram(gl, kernelShader(kernel, plan.texts, setting));
     const locate = (/** @type {string} */ name) => gl.getUniformLocation(handle, name);
     gl.useProgram(handle);
     for (const image of kernel.loads) gl.uniform1i(locate(`image_${image}`), image);

@@ -23,7 +23,9 @@ export class Painter {
   #slices = new Resolution(SLICE_BUDGET);
   /** The picture on the canvas. */
   shown = { size: [0, 0], samples: 0 };
-  /** The last frame that was drawn in one go. */
+  /** What refining has cost since it began, with that many samples already at full size. */
+  #refined = { first: 0, milliseconds: 0 };
+  /** What one sample of the picture on the canvas takes. */
   timed = { size: [0, 0], milliseconds: 0 };
 
   /** @param {GraphicsScreen} screen @param {Scene} scene @param {ShaderInput} input */
@@ -79,6 +81,7 @@ export class Painter {
     const first = size[0] === full[0] && size[1] === full[1] ? 1 : 0;
     this.#work = this.#addSamples(moment, size, 0, 1);
     const milliseconds = await this.#slice(remembers && !moment.isPlaying ? this.#affordablePixels() : Infinity);
+    this.#refined = { first, milliseconds: 0 };
     if (this.#work) return;
     this.resolution.record(size[0] * size[1], milliseconds);
     this.timed = { size, milliseconds };
@@ -87,7 +90,11 @@ export class Painter {
 
   /** Draws a little more of the picture. */
   async refine() {
-    await this.#slice(this.#affordablePixels());
+    const before = this.shown;
+    this.#refined.milliseconds += await this.#slice(this.#affordablePixels());
+    const { size, samples } = this.shown;
+    const { first, milliseconds } = this.#refined;
+    if (this.shown !== before && samples > first) this.timed = { size, milliseconds: milliseconds / (samples - first) };
   }
 
   #affordablePixels() {

@@ -12,6 +12,7 @@
  * @property {Record<string, Step[]>} passes
  * @property {ImagePlan[]} images
  * @property {Kernel[]} kernels
+ * @property {string[]} texts pieces of GLSL, which kernels share
  * @property {UniformPlan} uniforms
  * @property {HostFunction[]} functions
  * @property {CameraFunction | null} cameraFunction
@@ -97,7 +98,7 @@
 
 /**
  * @typedef {object} Kernel
- * @property {string} text as src/emit/glsl.h describes it
+ * @property {number[]} texts that join into what src/emit/glsl.h describes
  * @property {number} channels
  * @property {number} uniformCount
  * @property {number[]} loads
@@ -124,7 +125,7 @@
 /** @typedef {[width: number, height: number]} Size */
 
 /** @param {string} text */
-export function decodeBase64(text) {
+function decodeBase64(text) {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);

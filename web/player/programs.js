@@ -133,9 +133,10 @@ void main() {
 
 /**
  * @param {Kernel} kernel
+ * @param {string[]} texts the plan's
  * @param {{isShown: boolean, hasNativeExtremes: boolean, hasUniformBlock: boolean, fuel: number}} setting
  */
-export function kernelShader(kernel, { isShown, hasNativeExtremes, hasUniformBlock, fuel }) {
+export function kernelShader(kernel, texts, { isShown, hasNativeExtremes, hasUniformBlock, fuel }) {
   return `${SHADER_OPENING}
 ${declareExtremes(hasNativeExtremes)}
 ${hasUniformBlock ? declareUniformBlock(kernel.uniformCount) : declareWords("uniform")}
@@ -146,6 +147,6 @@ ${kernel.loads.map(declareImage).join("\n")}
 int fault = 0;
 int starting_fuel() { return fault == 0 ? ${fuel} : 0; }
 void note_fuel(int fuel, int site) { bool dry = fuel < 0, first = fault == 0; fault = dry && first ? site : fault; }
-${kernel.text}
+${kernel.texts.map((index) => texts[index]).join("")}
 ${declareMain(kernel, isShown)}`;
 }

@@ -16,6 +16,7 @@ export class Editor {
       mode: "x-shader/x-fragment",
       theme: "isomarch",
       lineNumbers: true,
+      lineWrapping: true,
       gutters: [COST_GUTTER, "CodeMirror-linenumbers"],
       indentUnit: 4,
       matchBrackets: true,
