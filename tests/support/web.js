@@ -24,7 +24,7 @@ export function write(name, text) {
 export async function openTab(test, options) {
   const page = await browser.newPage(options);
   const [requests, exceptions] = [[], []];
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   page.on("request", (request) => requests.push(request.url()));
   page.on("pageerror", (error) => exceptions.push(error));
   test.after(async () => {

@@ -34,7 +34,7 @@ async function openExport(t, scene, ...words) {
 
 const poseOf = (page) => page.evaluate(() => window.isomarch.state.pose);
 
-/** Chromium's emulated headset, whose layer is given a framebuffer of its own, as a real one's has. */
+/** An emulated headset, whose layer is given a framebuffer of its own, as a real one's has. */
 async function installHeadset(page) {
   await page.addInitScript({ path: fileURLToPath(import.meta.resolve("../../node_modules/iwer/build/iwer.min.js")) });
   await page.addInitScript(() => {
@@ -113,6 +113,7 @@ test("a page", async (t) => {
     await touch("touchEnd");
     await settle(page);
     assertNear([await distance()], [1.5]);
+    await page.mouse.move(100, 50);
     await page.mouse.wheel(0, 700);
     await page.waitForFunction(() => window.isomarch.state.pose.eye[2] > 2);
     assertNear([await distance()], [1.5 * Math.E]);
