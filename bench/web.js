@@ -117,7 +117,8 @@ async function timeKeystroke(page) {
       await prepare.call(this, moment);
       compiling = performance.now() - started;
     };
-    const next = (/** @type {string} */ type) => new Promise((resolve) => player.addEventListener(type, resolve, { once: true }));
+    const next = (/** @type {string} */ type) =>
+      new Promise((resolve) => player.addEventListener(type, resolve, { once: true }));
     const shown = async () => {
       await next("plan");
       while (!player.painter?.shown.samples) await next("frame");
@@ -154,7 +155,13 @@ const MODES = { match, speed, typing };
 /** @type {Record<string, number>[]} */
 const rows = [];
 /** @type {(name: string, row: Record<string, number>) => void} */
-const print = (name, row) => console.log(name.padEnd(32), Object.entries(row).map(([key, value]) => `${key} ${value.toFixed(2)}`).join("  "));
+const print = (name, row) =>
+  console.log(
+    name.padEnd(32),
+    Object.entries(row)
+      .map(([key, value]) => `${key} ${value.toFixed(2)}`)
+      .join("  "),
+  );
 
 try {
   for (const scene of scenes) {
@@ -181,4 +188,7 @@ const SUMMARIES = {
   most: (numbers) => Math.max(...numbers),
 };
 for (const [name, summarise] of Object.entries(SUMMARIES))
-  print(name, Object.fromEntries(Object.keys(rows[0] ?? {}).map((key) => [key, summarise(rows.map((row) => row[key]))])));
+  print(
+    name,
+    Object.fromEntries(Object.keys(rows[0] ?? {}).map((key) => [key, summarise(rows.map((row) => row[key]))])),
+  );

@@ -71,8 +71,8 @@ static json_t *list_costs(IsomarchScene *scene, const IsomarchExport *request, I
     json_t *costs = json_array();
     for (const IsomarchLineCost *cost = profile->lines; cost < profile->lines + profile->line_count; cost++)
         if (!strcmp(cost->file, request->scene.path))
-            json_array_append_new(costs, json_pack("{si sf sf}", "line", cost->line, "total", cost->total,
-                                                   "self", cost->self));
+            json_array_append_new(
+                costs, json_pack("{si sf sf}", "line", cost->line, "total", cost->total, "self", cost->self));
     isomarch_profile_destroy(profile);
     return costs;
 }

@@ -23,7 +23,8 @@ static void append_without_imports(Text *text, const char *script) {
 const char *assets_join_scripts(Arena *arena) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(EMBEDDED); i++)
-        if (!strcmp(strrchr(EMBEDDED[i].name, '.'), ".js") && strcmp(EMBEDDED[i].name, ASSETS_LOADER) != 0) append_without_imports(&text, EMBEDDED[i].text);
+        if (!strcmp(strrchr(EMBEDDED[i].name, '.'), ".js") && strcmp(EMBEDDED[i].name, ASSETS_LOADER) != 0)
+            append_without_imports(&text, EMBEDDED[i].text);
     return text.chars;
 }
 

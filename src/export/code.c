@@ -10,7 +10,11 @@
 #include <string.h>
 
 Code code_begin(Arena *arena) {
-    return (Code){.arena = arena, .kernels = json_array(), .texts = json_array(), .functions = json_array(), .blobs = json_array()};
+    return (Code){.arena = arena,
+                  .kernels = json_array(),
+                  .texts = json_array(),
+                  .functions = json_array(),
+                  .blobs = json_array()};
 }
 
 static json_int_t append(json_t *list, json_t *item) {
@@ -72,7 +76,9 @@ json_int_t code_add_kernel(Code *code, const IrFunction *kernel) {
     code->last_kernel = kernel;
     return code->last_kernel_index = append_once(
                code->kernels,
-               json_pack("{so si si so so so}", "texts", add_text(code, arena_format(code->arena, "\n%s", encoding_trim_code(code->arena, emitted.text))),
+               json_pack("{so si si so so so}", "texts",
+                         add_text(code, arena_format(code->arena, "\n%s",
+                                                     encoding_trim_code(code->arena, emitted.text))),
                          "channels", (int)kernel->output_count, "uniformCount", (int)emitted.uniform_count,
                          "loads", loads, "loops", loops, "table", table));
 }

@@ -140,11 +140,11 @@ static int append_json(const char *chars, size_t size, void *text) {
 
 const char *export_manifest(const ExportSubject *subject) {
     Code code = code_begin(subject->arena);
-    json_t *manifest =
-        json_pack("{ss sb sb si so so so}", "name", encoding_file_name(subject->arena, subject->path), "isFlat", subject->info.is_flat,
-                  "usesTime", subject->info.uses_time || subject->info.moves_camera, "fuel", IR_FUEL, "frame",
-                  describe_frame(subject), "parameters", describe_parameters(subject), "shader",
-                  describe_shader(subject));
+    json_t *manifest = json_pack(
+        "{ss sb sb si so so so}", "name", encoding_file_name(subject->arena, subject->path), "isFlat",
+        subject->info.is_flat, "usesTime", subject->info.uses_time || subject->info.moves_camera, "fuel",
+        IR_FUEL, "frame", describe_frame(subject), "parameters", describe_parameters(subject), "shader",
+        describe_shader(subject));
     steps_describe(subject, &code, manifest);
     if (!subject->shader) {
         // The page sets those that it knows, and the rest keep these values.

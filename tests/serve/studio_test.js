@@ -46,9 +46,11 @@ test("the studio", async (t) => {
     assertShowsDisk(await settledPicture(page));
     assert.equal(await page.title(), `${NAME} – isomarch`);
     await page.locator(".cost").first().waitFor({ state: "attached" });
-    const costs = await page.locator(".CodeMirror").evaluate(({ CodeMirror: view }) =>
-      [0, 2, 3].map((line) => parseInt(view.lineInfo(line).gutterMarkers?.costs.textContent ?? 0)),
-    );
+    const costs = await page
+      .locator(".CodeMirror")
+      .evaluate(({ CodeMirror: view }) =>
+        [0, 2, 3].map((line) => parseInt(view.lineInfo(line).gutterMarkers?.costs.textContent ?? 0)),
+      );
     assert.ok(costs[0] === 0 && costs[1] > costs[2] && costs[2] > 0, String(costs));
   });
 

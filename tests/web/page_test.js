@@ -49,7 +49,7 @@ async function installHeadset(page) {
 async function headsetPicture(page) {
   const bytes = await page.evaluate(async ({ width, height }) => {
     const { gl } = window.isomarch;
-    for (const end = window.drawn + 3; window.drawn < end; ) await new Promise((resolve) => setTimeout(resolve, 10));
+    for (const end = window.drawn + 3; window.drawn < end;) await new Promise((resolve) => setTimeout(resolve, 10));
     const pixels = new Uint8Array(4 * width * height);
     gl.bindFramebuffer(gl.FRAMEBUFFER, layerFramebuffer);
     for (let y = 0; y < height; y++)
@@ -249,7 +249,8 @@ test("a shader export is the plain picture, in bare WebGL2", async (t) => {
       const gl = Object.assign(document.createElement("canvas"), size).getContext("webgl2", { antialias: false });
       const program = gl.createProgram();
       const sources = {
-        VERTEX_SHADER: "void main() { gl_Position = vec4(4 * (gl_VertexID & 1) - 1, 2 * (gl_VertexID & 2) - 1, 0, 1); }",
+        VERTEX_SHADER:
+          "void main() { gl_Position = vec4(4 * (gl_VertexID & 1) - 1, 2 * (gl_VertexID & 2) - 1, 0, 1); }",
         FRAGMENT_SHADER: `precision highp float; precision highp int;
           uniform vec3 iResolution; uniform vec4 iMouse; uniform float iTime;\n${shader}
           out vec4 shown; void main() { mainImage(shown, gl_FragCoord.xy); }`,

@@ -39,7 +39,8 @@ function pointAtShader(player, event) {
 
 /** @param {Player} player @param {PointerEvent} event @param {number[]} shift in shares of the field of view */
 function dragCamera(player, event, [right, up]) {
-  if (event.shiftKey || event.buttons & 4 || player.scene?.plan.isFlat) player.moveCamera((camera) => pan(camera, right, up));
+  if (event.shiftKey || event.buttons & 4 || player.scene?.plan.isFlat)
+    player.moveCamera((camera) => pan(camera, right, up));
   else if (event.buttons & 2) player.moveCamera((camera) => look(camera, right, up));
   else player.moveCamera((camera) => orbit(camera, Math.PI * right, Math.PI * up));
 }
