@@ -60,7 +60,7 @@ async function driverSeconds() {
 
 /** As `isomarch bench` does, each frame is 1/60 s later and half a degree further round. @param {Page} page */
 async function timeFrames(page) {
-  const FRAMES = 3;
+  const FRAMES = 2;
   await settle(page);
   const drawFrames = (/** @type {number} */ count) =>
     page.evaluate(

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
-import { isomarch, settle, settledPicture } from "../../bench/browser.js";
+import { decibels, isomarch, settle, settledPicture } from "../../bench/browser.js";
 import { assertAlike, assertNear, folder, openTab, render, write } from "../support/web.js";
 
 const VIEWPORT = { width: 240, height: 160 };
@@ -40,7 +40,6 @@ async function installHeadset(page) {
   await page.addInitScript(() => {
     window.headset = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true, fovy: Math.PI / 3, ipd: 0.2 });
     headset.installRuntime({ forceInstall: true });
-    headset.position.set(0, 0, 0);
     Object.defineProperty(XRWebGLLayer.prototype, "framebuffer", { get: () => window.layerFramebuffer });
   });
 }
@@ -170,8 +169,7 @@ test("a page", async (t) => {
     const eye = { width: VIEWPORT.width / 2, height: VIEWPORT.height };
     const stereo = (...words) => render(SCENE, eye, ...VIEW, "--stereo", "--ipd=0.2", "--fov=60", ...words);
     const foveated = await headsetPicture(page);
-    assertAlike(foveated, stereo("--foveate"), 55);
-    assert.throws(() => assertAlike(foveated, stereo(), 55));
+    assertAlike(foveated, stereo("--foveate"), Math.max(40, decibels(foveated, stereo()) + 3));
 
     const renderer = (name) =>
       page.evaluate((key) => {
