@@ -17,10 +17,11 @@ static inline void box_include(IsomarchBox *box, const float *point) {
     }
 }
 
-static inline void box_join(IsomarchBox *box, const IsomarchBox *other) {
-    if (other->low[0] > other->high[0]) return;
-    box_include(box, other->low);
-    box_include(box, other->high);
+static inline void box_join(IsomarchBox *box, IsomarchBox other) {
+    for (int axis = 0; axis < 3; axis++) {
+        box->low[axis] = other.low[axis] < box->low[axis] ? other.low[axis] : box->low[axis];
+        box->high[axis] = other.high[axis] > box->high[axis] ? other.high[axis] : box->high[axis];
+    }
 }
 
 static inline IsomarchBox box_grown(IsomarchBox box, float margin) {
@@ -42,11 +43,4 @@ static inline float box_excess(const IsomarchBox *box, const float *point) {
         excess = above > excess ? above : excess;
     }
     return excess;
-}
-
-static inline bool boxes_meet(const IsomarchBox *a, const IsomarchBox *b) {
-    bool apart = false;
-    for (int axis = 0; axis < 3; axis++)
-        apart |= (a->low[axis] > b->high[axis]) | (b->low[axis] > a->high[axis]);
-    return !apart;
 }

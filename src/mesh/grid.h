@@ -51,6 +51,15 @@ static inline float grid_coordinate(const Grid *grid, int axis, double cells) {
     return (float)(grid->origin[axis] + grid->cell * cells);
 }
 
+static inline IsomarchBox grid_cell_box(const Grid *grid, const int32_t *cell) {
+    IsomarchBox box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = grid_coordinate(grid, axis, cell[axis]);
+        box.high[axis] = grid_coordinate(grid, axis, cell[axis] + 1);
+    }
+    return box;
+}
+
 // The field, less the offset, and cut off at the domain.
 bool grid_evaluate(const Grid *grid, const float *points, size_t count, float *distances);
 // Reports that a stage, which spans `from` to `to` of the job, is `done` of the way. False if that is

@@ -1,6 +1,7 @@
 // Chooses the grid, and runs the stages on it.
 
 #include "mesh/grid.h"
+#include "mesh/intersections.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ bool mesher_fit_bounds(const Mesher *mesher, IsomarchBox *bounds) {
         IsomarchBox extent;
         bool ok = survey(&grid, &extent), cut_off = ok && is_cut_off(&grid, &extent);
         grid_destroy(&grid);
-        if (ok) box_join(bounds, &extent);
+        if (ok) box_join(bounds, extent);
         if (!cut_off) return ok;
     }
     return mesher_refuse_endless(mesher->error);
@@ -141,8 +142,8 @@ static bool simplify(const Mesher *mesher, const IsomarchMeshOptions *options, S
     if (!surface_simplify(surface, mesher->pool, options->triangles, options->error, mesher->progress))
         return error_set(mesher->error, "cancelled");
     Arena arena = {0};
-    *pairs = surface_find_intersections(surface, mesher->pool, NULL,
-                                        ARENA_NEW(&arena, bool, surface->triangle_count));
+    *pairs = intersections_find(intersections_create(&arena, surface, mesher->pool), NULL,
+                                ARENA_NEW(&arena, bool, surface->triangle_count));
     arena_free(&arena);
     return true;
 }

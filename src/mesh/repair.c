@@ -4,17 +4,19 @@
 // collapsed.
 
 #include "mesh/grid.h"
+#include "mesh/intersections.h"
+#include "mesh/scatter.h"
 
 #include <float.h>
 #include <string.h>
 
-enum { UNTANGLING_PASSES = 6, GENTLE_ROUNDS = 3, ROUNDS_BEFORE_COLLAPSING = 6, MOST_ROUNDS = 24 };
+enum { UNTANGLING_PASSES = 6, GENTLE_ROUNDS = 3, MOST_ROUNDS = 200 };
 
 // Cosines of the angle between a triangle and its crossing's normal.
 static const double UPRIGHT = 0.5, TRUSTED = 0.95;
 // In cells: the least height of a triangle, and how far a collapse may take a vertex, or a corner, from its
 // planes.
-static const double THINNEST = 2e-3, DRIFT = 0.08, CORNER_DRIFT = 0.004;
+static const double THINNEST = 2e-3, DRIFT = 0.08, CORNER_DRIFT = 0.004, JITTER = 0.02;
 
 typedef struct Repair {
     Draft *draft;
@@ -22,6 +24,7 @@ typedef struct Repair {
     const Quads *quads;
     double thinnest;
     bool *tangled; // for each triangle: it may be, so the next pass looks at it
+    uint64_t random;
 } Repair;
 
 static const Crossing *crossing_of(const Repair *repair, size_t triangle) {
@@ -162,8 +165,7 @@ static void untangle_triangle(const Repair *repair, size_t triangle, int least_g
 static void untangle(const Repair *repair) {
     const Surface *surface = repair->surface;
     for (int pass = 0; pass < UNTANGLING_PASSES; pass++) {
-        for (size_t triangle = 0; triangle < surface->triangle_count; triangle++) {
-            if (!repair->tangled[triangle]) continue;
+        FOR_MARKED(triangle, repair->tangled, surface->triangle_count) {
             repair->tangled[triangle] = !pass;
             if (surface_has(surface, triangle) && fault(repair, triangle, &surface->indices[3 * triangle]))
                 untangle_triangle(repair, triangle, pass == 0);
@@ -206,7 +208,7 @@ static bool collapse_shortest(const Repair *repair, size_t triangle) {
 
 // Sheets that pass close by each other come apart if their crossings are taken to be in the middles of their
 // edges.
-static void centre_vertex(const Repair *repair, uint32_t vertex) {
+static Vector middle_of_crossings(const Repair *repair, uint32_t vertex) {
     const Quads *quads = repair->quads;
     const Grid *grid = repair->draft->grid;
     Vector sum = {0};
@@ -216,24 +218,78 @@ static void centre_vertex(const Repair *repair, uint32_t vertex) {
             grid_coordinate(grid, crossing.axis, quads->cells[vertex][crossing.axis] + 0.5);
         sum = vector_add(sum, vector_from(crossing.point));
     }
-    vector_store(vector_scale(sum, 1.0 / (quads->first_use[vertex + 1] - quads->first_use[vertex])),
-                 repair->draft->refuges[vertex]);
-    memcpy(repair->surface->positions[vertex], repair->draft->refuges[vertex],
-           sizeof *repair->draft->refuges);
+    return vector_scale(sum, 1.0 / (quads->first_use[vertex + 1] - quads->first_use[vertex]));
+}
+
+// A fold opens if its vertices go among their neighbours.
+static Vector middle_of_neighbours(const Surface *surface, uint32_t vertex) {
+    Vector sum = {0};
+    double count = 0;
+    FOR_CORNERS(corner, surface, vertex) {
+        sum = vector_add(sum, surface_point(surface, surface->indices[corner_after(corner)]));
+        count++;
+    }
+    return vector_scale(sum, 1 / count);
+}
+
+// To about there, but within its cell. The jitter keeps vertices out of line, and makes each try a new one.
+static void move_vertex(Repair *repair, uint32_t vertex, Vector place) {
+    IsomarchBox cell = grid_cell_box(repair->draft->grid, repair->quads->cells[vertex]);
+    float *point = repair->surface->positions[vertex], jitter = (float)(JITTER * repair->draft->grid->cell);
+    vector_store(place, point);
+    IsomarchBox room = box_grown(cell, -jitter), near;
+    for (int axis = 0; axis < 3; axis++)
+        near.low[axis] = near.high[axis] = fminf(fmaxf(point[axis], room.low[axis]), room.high[axis]);
+    near = box_grown(near, jitter);
+    scatter_in_box(&repair->random, &near, point);
+    memcpy(repair->draft->refuges[vertex], point, sizeof *repair->draft->refuges);
     touch(repair, vertex);
 }
 
+static bool flip_longest(const Repair *repair, size_t triangle) {
+    Surface *surface = repair->surface;
+    uint32_t edge = 3 * (uint32_t)triangle;
+    for (uint32_t other = edge + 1; other < 3 * triangle + 3; other++)
+        if (edge_length(surface, other) > edge_length(surface, edge)) edge = other;
+    uint32_t twin = edge_of(surface, triangle, 3 + edge % 3);
+    if (surface_find_edge(surface, surface->indices[corner_before(edge)],
+                          surface->indices[corner_before(twin)]) != SURFACE_NONE)
+        return false;
+    surface_flip(surface, edge);
+    repair->draft->suspect[twin / 3] = true;
+    return true;
+}
+
+typedef enum Remedy { DRAW_BACK, CENTRE, SMOOTH, FLIP, COLLAPSE } Remedy;
+
+// Each remedy frees some tangles that the others cannot, so after the mildest they take turns.
+static void part_triangle(Repair *repair, size_t triangle, int round) {
+    static const Remedy TURNS[] = {CENTRE,   FLIP, SMOOTH, COLLAPSE, FLIP, CENTRE,
+                                   COLLAPSE, FLIP, SMOOTH, COLLAPSE, FLIP};
+    Remedy remedy =
+        round < GENTLE_ROUNDS ? DRAW_BACK : TURNS[(size_t)(round - GENTLE_ROUNDS) % COUNT_OF(TURNS)];
+    // A move never leaves a triangle with no area.
+    if (round == MOST_ROUNDS - 1) remedy = CENTRE;
+    if (remedy == DRAW_BACK && draw_back(repair, triangle)) return;
+    if (remedy == FLIP && flip_longest(repair, triangle)) return;
+    if (remedy == COLLAPSE && collapse_shortest(repair, triangle)) return;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t vertex = repair->surface->indices[3 * triangle + i];
+        move_vertex(repair, vertex,
+                    remedy == SMOOTH ? middle_of_neighbours(repair->surface, vertex)
+                                     : middle_of_crossings(repair, vertex));
+    }
+}
+
 // Leaves as suspects just the triangles that have changed, or that still meet.
-static void part_triangles(const Repair *repair, const bool *meeting, int round) {
+static void part_triangles(Repair *repair, const bool *meeting, int round) {
     const Surface *surface = repair->surface;
     bool *suspect = repair->draft->suspect;
     memset(suspect, 0, surface->triangle_count);
-    for (size_t triangle = 0; triangle < surface->triangle_count; triangle++) {
-        if (!meeting[triangle] || suspect[triangle] || !surface_has(surface, triangle)) continue;
+    FOR_MARKED(triangle, meeting, surface->triangle_count) {
+        if (suspect[triangle] || !surface_has(surface, triangle)) continue;
         suspect[triangle] = true;
-        if (round >= ROUNDS_BEFORE_COLLAPSING && collapse_shortest(repair, triangle)) continue;
-        if (round < GENTLE_ROUNDS && draw_back(repair, triangle)) continue;
-        for (size_t i = 0; i < 3; i++) centre_vertex(repair, surface->indices[3 * triangle + i]);
+        part_triangle(repair, triangle, round);
     }
 }
 
@@ -242,8 +298,8 @@ static size_t mark_thin(const Repair *repair, bool *marks) {
     Repair lenient = *repair;
     lenient.thinnest /= 2;
     size_t count = 0;
-    for (size_t triangle = 0; triangle < surface->triangle_count; triangle++) {
-        if (!repair->draft->suspect[triangle] || !surface_has(surface, triangle)) continue;
+    FOR_MARKED(triangle, repair->draft->suspect, surface->triangle_count) {
+        if (!surface_has(surface, triangle)) continue;
         if (uprightness(&lenient, triangle, &surface->indices[3 * triangle]) < -1.5)
             marks[triangle] = true, count++;
     }
@@ -254,15 +310,20 @@ size_t repair_triangulate(Draft *draft, Arena *arena, const Quads *quads) {
     Surface *surface = &draft->surface;
     Pool *pool = draft->grid->mesher->pool;
     double rounding = FLT_EPSILON * vector_length(surface_point(surface, 0));
-    Repair repair = {draft, surface, quads, fmax(THINNEST * draft->grid->cell, 2 * rounding),
-                     ARENA_NEW(arena, bool, surface->triangle_count)};
+    Repair repair = {draft,
+                     surface,
+                     quads,
+                     fmax(THINNEST * draft->grid->cell, 2 * rounding),
+                     ARENA_NEW(arena, bool, surface->triangle_count),
+                     0};
     draft->suspect = ARENA_NEW(arena, bool, surface->triangle_count);
     bool *meeting = ARENA_NEW(arena, bool, surface->triangle_count);
     pool_run_ranges(pool, cut_quads, &repair, draft->grid->crossing_count);
     surface_link(surface, arena);
     untangle(&repair);
+    IntersectionTree *tree = intersections_create(arena, surface, pool);
     for (int round = 0;; round++) {
-        size_t pairs = surface_find_intersections(surface, pool, draft->suspect, meeting);
+        size_t pairs = intersections_find(tree, draft->suspect, meeting);
         size_t thin = mark_thin(&repair, meeting);
         if (!(pairs + thin) || round == MOST_ROUNDS) return pairs;
         part_triangles(&repair, meeting, round);

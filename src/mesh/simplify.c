@@ -2,7 +2,7 @@
 // collapse that would pinch the mesh or turn a triangle over is never made, and one that makes triangles meet
 // is undone, so the mesh stays as sound as it was.
 
-#include "mesh/surface.h"
+#include "mesh/intersections.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -170,7 +170,8 @@ static void undo_meetings(const Simplifier *simplifier, Pass *pass) {
     bool *suspect = ARENA_NEW(&pass->arena, bool, surface->triangle_count),
          *meeting = ARENA_NEW(&pass->arena, bool, surface->triangle_count);
     for (size_t i = 0; i < surface->triangle_count; i++) suspect[i] = pass->movers[i];
-    while (surface_find_intersections(surface, simplifier->pool, suspect, meeting)) {
+    IntersectionTree *tree = intersections_create(&pass->arena, surface, simplifier->pool);
+    while (intersections_find(tree, suspect, meeting)) {
         for (size_t i = 0; i < surface->triangle_count; i++) {
             if (!meeting[i] || !pass->movers[i]) continue;
             pass->gone[pass->movers[i] - 1] = false;

@@ -62,10 +62,6 @@ void surface_compact(Surface *surface);
 // Fills in all but the cell, the thickening and the self-intersections.
 void surface_measure(Surface surface, Pool *pool, IsomarchMeshReport *report);
 
-// Marks each triangle in `meeting` that crosses or folds onto another, and returns the number of such pairs.
-// It looks only at pairs that have a suspect; NULL makes every triangle one.
-size_t surface_find_intersections(const Surface *surface, Pool *pool, const bool *suspect, bool *meeting);
-
 // Leaves the surface as sound as it was, with at most `triangles` if it can, and within about `error`. Either
 // may be 0. Reports the second half of a job, and returns false if that is cancelled.
 bool surface_simplify(Surface *surface, Pool *pool, size_t triangles, float error,

@@ -102,15 +102,6 @@ static uint8_t solve(const Planes *planes, Vector *point) {
     return rank == 1 && vector_length(planes->normal) < 0.9 * (double)planes->count ? 0 : rank;
 }
 
-static IsomarchBox cell_box(const Placer *placer, size_t vertex) {
-    IsomarchBox box;
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] = grid_coordinate(placer->draft->grid, axis, placer->quads->cells[vertex][axis]);
-        box.high[axis] = grid_coordinate(placer->draft->grid, axis, placer->quads->cells[vertex][axis] + 1);
-    }
-    return box;
-}
-
 static void retreat(const Draft *draft, size_t vertex) {
     memcpy(draft->surface.positions[vertex], draft->refuges[vertex], sizeof *draft->refuges);
     draft->ranks[vertex] = 0;
@@ -121,7 +112,7 @@ static void place_vertices(void *context, size_t first, size_t end) {
     Draft *draft = placer->draft;
     for (size_t vertex = first; vertex < end; vertex++) {
         Planes planes = gather_planes(placer, vertex);
-        IsomarchBox box = cell_box(placer, vertex);
+        IsomarchBox box = grid_cell_box(placer->draft->grid, placer->quads->cells[vertex]);
         Vector point, middle = vector_scale(vector_add(vector_from(box.low), vector_from(box.high)), 0.5);
         vector_store(vector_add(vector_scale(planes.centre, 0.95), vector_scale(middle, 0.05)),
                      draft->refuges[vertex]);
@@ -135,7 +126,7 @@ static void place_vertices(void *context, size_t first, size_t end) {
 
 static bool is_on_surface(const Placer *placer, size_t vertex, float distance) {
     Planes planes = gather_planes(placer, vertex);
-    IsomarchBox box = cell_box(placer, vertex);
+    IsomarchBox box = grid_cell_box(placer->draft->grid, placer->quads->cells[vertex]);
     float slope = INFINITY;
     for (size_t i = 0; i < planes.count; i++) slope = fminf(slope, planes.crossings[i]->slope);
     bool inside = box_excess(&box, placer->draft->surface.positions[vertex]) < 0;

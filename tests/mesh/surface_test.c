@@ -1,6 +1,6 @@
 // The checks behind a mesh's report find the faults that are put before them.
 
-#include "mesh/surface.h"
+#include "mesh/intersections.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -18,10 +18,13 @@ static size_t count_pairs(const float *third, const float *fourth, const float *
     Surface surface = {positions, (uint32_t[]){0, 1, 2, other[0], other[1], other[2]}, 6,
                        .triangle_count = 2};
     Pool *pool = pool_create(1);
+    Arena arena = {0};
+    IntersectionTree *tree = intersections_create(&arena, &surface, pool);
     bool meeting[2];
-    size_t pairs = surface_find_intersections(&surface, pool, NULL, meeting);
-    assert_int_equal(surface_find_intersections(&surface, pool, (bool[]){false, true}, meeting), pairs);
+    size_t pairs = intersections_find(tree, NULL, meeting);
+    assert_int_equal(intersections_find(tree, (bool[]){false, true}, meeting), pairs);
     assert_int_equal(meeting[0], pairs);
+    arena_free(&arena);
     pool_destroy(pool);
     return pairs;
 }
