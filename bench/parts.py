@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times scenes of many separate parts against --plain, and prints a Markdown table. docs/many-parts.md explains it."""
+"""Times scenes of many separate parts against --plain, and prints a Markdown table. docs/large-scenes.md explains it."""
 
 import argparse
 import json
@@ -82,7 +82,7 @@ def bench(words: list[str]) -> dict[str, float]:
 
 
 def picture(words: list[str], path: Path) -> NDArray[np.float64]:
-    subprocess.run([*words, "--samples=1", "-o", str(path)], check=True)
+    subprocess.run([*words, "--size=640x360", "--samples=1", "-o", str(path)], check=True)
     return np.asarray(np.clip(pfm.read(path), 0, 1) ** (1 / 2.2))
 
 

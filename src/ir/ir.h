@@ -52,7 +52,6 @@ typedef union IrWord {
     X(LOAD, "load", "f:ii", 8, false)        /* immediate: ir_load_source; x and y are clamped */            \
     X(DDX, "ddx", "f:f", 2, false)           /* right less left, in the pixel's 2x2 quad */                  \
     X(DDY, "ddy", "f:f", 2, false)           /* odd row less even */                                         \
-    X(LEADER, "leader", "i:i", 4, false)     /* its operand, in this lane or another that is running */      \
     X(SELECT, "select", "t:btt", 1, false)                                                                   \
     X(ADD, "add", "f:ff", 1, true)                                                                           \
     X(SUB, "sub", "f:ff", 1, false)                                                                          \
@@ -148,6 +147,9 @@ typedef struct IrInstruction {
     uint32_t operand_count;
     const IrValue *operands;
 } IrInstruction;
+
+// A CPU fetches this many words of a table together, where a mask keeps them inside it: (x & mask) + offset.
+enum { IR_TABLE_ROW = 4 };
 
 typedef struct IrTable {
     const IrWord *words;

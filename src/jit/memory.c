@@ -70,7 +70,7 @@ LLVMValueRef memory_constant(const Generator *generator, const char *name, const
     LLVMSetInitializer(global, bytes);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
-    LLVMSetAlignment(global, sizeof(IrWord));
+    LLVMSetAlignment(global, JIT_ALIGNMENT);
     return global;
 }
 
@@ -81,17 +81,83 @@ static LLVMValueRef table_global(const Generator *generator, uint32_t index) {
     return global ? global : memory_constant(generator, name, table->words, table->count * sizeof(IrWord));
 }
 
+static LLVMValueRef shuffle(const Generator *generator, LLVMValueRef a, LLVMValueRef b, const int *pattern) {
+    int lanes = generator->target->vector_lanes;
+    LLVMValueRef picks[JIT_MAX_LANES];
+    for (int i = 0; i < lanes; i++) {
+        int pick = pattern[i % IR_TABLE_ROW];
+        picks[i] = generator_int(
+            generator, pick / IR_TABLE_ROW * lanes + i - i % IR_TABLE_ROW + pick % IR_TABLE_ROW, false);
+    }
+    return LLVMBuildShuffleVector(generator->builder, a, b, LLVMConstVector(picks, (unsigned)lanes), "");
+}
+
+// The rows of `count` lanes, each IR_TABLE_ROW after the last, side by side.
+static LLVMValueRef load_rows(const Generator *generator, LLVMValueRef words, LLVMValueRef places, int lane,
+                              int count) {
+    if (count > 1) {
+        LLVMValueRef first = load_rows(generator, words, places, lane, count / 2),
+                     second = load_rows(generator, words, places, lane + count / 2 * IR_TABLE_ROW, count / 2);
+        return LLVMBuildShuffleVector(generator->builder, first, second,
+                                      generator_count_from(generator, 0, count * IR_TABLE_ROW), "");
+    }
+    LLVMValueRef place =
+        LLVMBuildExtractElement(generator->builder, places, generator_int(generator, lane, false), "");
+    place = LLVMBuildZExt(generator->builder, place, LLVMInt64TypeInContext(generator->context), "");
+    LLVMValueRef row =
+        memory_read(generator, LLVMVectorType(generator_type(generator, IR_FLOAT, false), IR_TABLE_ROW),
+                    word_address(generator, words, place), 0);
+    LLVMSetAlignment(row, sizeof(IrWord));
+    return row;
+}
+
+// Loads a row for each lane and transposes them. LLVM shares that among the reads of the row's other words.
+static LLVMValueRef gather_from_rows(const Generator *generator, IrType type, LLVMValueRef words,
+                                     LLVMValueRef places, int offset) {
+    static const int SINGLES[2][IR_TABLE_ROW] = {{0, 4, 1, 5}, {2, 6, 3, 7}},
+                     PAIRS[2][IR_TABLE_ROW] = {{0, 1, 4, 5}, {2, 3, 6, 7}};
+    int column = offset % IR_TABLE_ROW;
+    words = memory_address(generator, words, (size_t)(offset - column) * sizeof(IrWord));
+    LLVMValueRef rows[IR_TABLE_ROW];
+    for (int i = 0; i < IR_TABLE_ROW; i++)
+        rows[i] = load_rows(generator, words, places, i, generator->target->vector_lanes / IR_TABLE_ROW);
+    LLVMValueRef first = shuffle(generator, rows[0], rows[1], SINGLES[column / 2]),
+                 second = shuffle(generator, rows[2], rows[3], SINGLES[column / 2]);
+    return from_stored(generator, type,
+                       LLVMBuildBitCast(generator->builder,
+                                        shuffle(generator, first, second, PAIRS[column % 2]),
+                                        stored_type(generator, type, true), ""));
+}
+
+// If the value is `op` of something and a constant up to `most`, steps down to that something. Else the
+// constant is 0.
+static int peel_constant(const IrFunction *function, IrValue *value, IrOp op, uint32_t most) {
+    const IrInstruction *instruction = &function->instructions[*value];
+    if (instruction->op != op) return 0;
+    const IrInstruction *constant = &function->instructions[instruction->operands[1]];
+    if (constant->op != IR_CONSTANT || constant->immediate > most) return 0;
+    *value = instruction->operands[0];
+    return (int)constant->immediate;
+}
+
 Packet memory_table(Generator *generator, IrValue value) {
     const IrInstruction *instruction = &generator->function->instructions[value];
     bool varying = generator->varying[value];
-    LLVMValueRef count = generator_int(
-        generator, generator->function->module->tables.items[instruction->immediate].count, false);
-    Packet packet = {0};
+    uint32_t count = generator->function->module->tables.items[instruction->immediate].count;
+    LLVMValueRef words = table_global(generator, instruction->immediate);
+    IrValue place = instruction->operands[0];
+    int offset = peel_constant(generator->function, &place, IR_IADD, count);
+    int mask = peel_constant(generator->function, &(IrValue){place}, IR_IAND, count);
+    bool by_rows = varying && mask && (uint32_t)(mask + (offset | (IR_TABLE_ROW - 1))) < count;
+    Packet packet = {};
     for (int part = 0; part < generator_parts(generator, varying); part++) {
-        LLVMValueRef index = clamp_index(
-            generator, generator_part(generator, instruction->operands[0], part, varying), count, varying);
-        packet.parts[part] = gather(generator, instruction->type,
-                                    table_global(generator, instruction->immediate), index, varying);
+        LLVMValueRef index =
+            generator_part(generator, by_rows ? place : instruction->operands[0], part, varying);
+        packet.parts[part] =
+            by_rows ? gather_from_rows(generator, instruction->type, words, index, offset)
+                    : gather(generator, instruction->type, words,
+                             clamp_index(generator, index, generator_int(generator, count, false), varying),
+                             varying);
     }
     return packet;
 }
@@ -153,17 +219,6 @@ static void prefetch_ahead(const Generator *generator, LLVMValueRef address, boo
 typedef struct Nearby {
     int offset, shift;
 } Nearby;
-
-// If the value is `op` of something and a small constant, steps down to that something. Else the constant is
-// 0.
-static int peel_constant(const IrFunction *function, IrValue *value, IrOp op, uint32_t most) {
-    const IrInstruction *instruction = &function->instructions[*value];
-    if (instruction->op != op) return 0;
-    const IrInstruction *constant = &function->instructions[instruction->operands[1]];
-    if (constant->op != IR_CONSTANT || constant->immediate > most) return 0;
-    *value = instruction->operands[0];
-    return (int)constant->immediate;
-}
 
 static bool is_nearby(const Generator *generator, IrValue value, uint32_t axis, Nearby *nearby) {
     nearby->shift = peel_constant(generator->function, &value, IR_ISHR, 2);

@@ -1,5 +1,5 @@
 // Replaces each large union with a lookup of the parts near the point, so that neither its cost nor its code
-// grows with the number of parts. docs/many-parts.md has the method.
+// grows with the number of parts. docs/large-scenes.md has the method.
 
 #include "ir/copy.h"
 #include "passes/analysis.h"
@@ -126,7 +126,7 @@ static bool build_lookup(Arena *arena, Arena *scratch, IrModule *module, Indexed
     PartTree tree =
         part_tree_build(scratch, oracle, &bounds, parts->blend, listed.items, (uint32_t)listed.count);
     if (!prunes_well(&tree)) return false;
-    indexed->lookup = part_lookup_create(module, parts, &bounds, &tree);
+    indexed->lookup = part_lookup_create(arena, module, parts, &bounds, &tree);
     return true;
 }
 

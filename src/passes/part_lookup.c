@@ -1,13 +1,11 @@
-// The table holds, in this order:
-// - a link for each cell of a grid that stands in for the octree's top levels, and one for all that is
-// outside;
-// - a record for each part: its kind, then its columns;
-// - branches, which are eight links, and leaves.
-// A link is the place of a leaf, or the negated place of a branch. A point's key is its cell at the greatest
-// depth, with PART_TREE_DEPTH bits for each of x, y and z.
+// One table has a record of each part's columns, sorted by kind. The other has the tree:
+// - a link for each cell of a grid that stands in for the top levels, and one for all that is outside;
+// - branches, which are eight links;
+// - leaves, which are a lower bound of the union and then the places of records, the last with its top bit
+// set. A link is the place of a leaf, or the negated place of a branch. A point's key is its cell at the
+// greatest depth, with PART_TREE_DEPTH bits for each of x, y and z.
 //
-// The lanes of a packet go through their leaves together, one leaf at a time, so that every read of the table
-// is a single load, and every test of a kind a plain branch.
+// Each lane reads its own leaf. Among thousands of parts, the rays of a packet hardly ever share one.
 
 #include "passes/part_lookup.h"
 
@@ -16,18 +14,18 @@
 #include <float.h>
 #include <math.h>
 
-enum { GRID_DEPTH = 4, GRID_CELLS = 1 << 3 * GRID_DEPTH, OUTSIDE = 1 << 3 * PART_TREE_DEPTH };
-// A leaf: which bits of a key name it, a lower bound of the union, where its list ends, and the list of
-// records.
-enum { LEAF_MASK, LEAF_LOW, LEAF_END, LEAF_LIST };
-// A list that is no longer than this is run even where a bound would do.
-enum { CHEAP_LIST = 12 };
+enum { DEEPEST_GRID = 6, OUTSIDE = 1 << 3 * PART_TREE_DEPTH };
+// A list that is no longer than this is run even where a bound would do. The bound's lowest bit says so.
+enum { CHEAP_LIST = 12, IS_CHEAP = 1 };
 
-// ---- The table ----
+static int32_t grid_cells(const PartLookup *lookup) { return 1 << 3 * lookup->grid_depth; }
+
+// ---- The tables ----
 
 typedef struct Writer {
     Arena arena;
     PartLookup *lookup;
+    const Union *parts;
     const PartCell *cells;
     int32_t *records; // for each part
     ARRAY(IrWord) words;
@@ -38,12 +36,42 @@ static int32_t put(Writer *writer, IrWord word) {
     return (int32_t)writer->words.count - 1;
 }
 
-static int32_t write_leaf(Writer *writer, const PartCell *cell, uint32_t mask, float low) {
-    int32_t place = put(writer, (IrWord){.u = mask});
-    put(writer, (IrWord){.f = fmaxf(low, -FLT_MAX)});
-    put(writer, (IrWord){.i = place + LEAF_LIST + (int32_t)cell->part_count});
+static uint32_t finish_table(Writer *writer, IrModule *module) {
+    uint32_t count = (uint32_t)writer->words.count;
+    writer->words.count = 0;
+    return ir_module_add_table(module, arena_copy(module->arena, writer->words.items, count * sizeof(IrWord)),
+                               count);
+}
+
+// A record is whole rows, and any masked place has a record's worth of words after it.
+static void write_records(Writer *writer, Arena *arena) {
+    PartLookup *lookup = writer->lookup;
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < writer->parts->kinds.count; i++) {
+        PartShelf shelf = {&writer->parts->kinds.items[i], (int32_t)writer->words.count};
+        uint32_t columns = shelf.kind->column_count,
+                 length = columns ? (columns - 1) / IR_TABLE_ROW * IR_TABLE_ROW + IR_TABLE_ROW : IR_TABLE_ROW;
+        for (uint32_t j = 0; j < writer->cells->part_count; j++) {
+            const Part *part = &writer->parts->parts.items[writer->cells->parts[j]];
+            if (part->kind != i) continue;
+            writer->records[writer->cells->parts[j]] = (int32_t)writer->words.count;
+            for (uint32_t k = 0; k < length; k++) put(writer, k < columns ? part->columns[k] : (IrWord){});
+        }
+        if (writer->words.count > (size_t)shelf.first) ARRAY_PUSH(arena, &lookup->shelves, shelf);
+        if (length > longest) longest = length;
+    }
+    while ((size_t)lookup->record_mask < writer->words.count - 1)
+        lookup->record_mask = 2 * lookup->record_mask + 1;
+    while (writer->words.count < (size_t)lookup->record_mask + longest) put(writer, (IrWord){});
+}
+
+static int32_t write_leaf(Writer *writer, const PartCell *cell, float low) {
+    IrWord bound = {.f = nextafterf(fmaxf(low, -FLT_MAX / 2), -INFINITY)};
+    bound.u = (bound.u & ~(uint32_t)IS_CHEAP) | (cell->part_count <= CHEAP_LIST ? IS_CHEAP : 0);
+    int32_t place = put(writer, bound);
     for (uint32_t i = 0; i < cell->part_count; i++)
-        put(writer, (IrWord){.i = writer->records[cell->parts[i]]});
+        put(writer,
+            (IrWord){.i = writer->records[cell->parts[i]] | (i + 1 == cell->part_count ? INT32_MIN : 0)});
     return place;
 }
 
@@ -56,49 +84,51 @@ static int32_t write_cell(Writer *writer, const PartCell *cell) {
         return 8 - (int32_t)writer->words.count;
     }
     PartLookup *lookup = writer->lookup;
-    float low = cell->low - lookup->parts->blend;
+    float low = cell->low - writer->parts->blend;
     for (int axis = 0; axis < 3 && low <= 0; axis++) {
         lookup->low[axis] = fminf(lookup->low[axis], cell->cube.centre[axis] - cell->cube.half);
         lookup->high[axis] = fmaxf(lookup->high[axis], cell->cube.centre[axis] + cell->cube.half);
     }
-    uint32_t bits = (1U << PART_TREE_DEPTH) - (1U << (PART_TREE_DEPTH - cell->depth));
-    return write_leaf(writer, cell, OUTSIDE | bits | bits << PART_TREE_DEPTH | bits << 2 * PART_TREE_DEPTH,
-                      low);
+    return write_leaf(writer, cell, low);
 }
 
 // Fills in the grid's cells from `corner` on. `link` is 0 until the descent has passed a leaf.
 static void write_grid(Writer *writer, const PartCell *cell, int depth, int corner, int32_t link) {
-    if (!link && (!cell->children || depth == GRID_DEPTH)) link = write_cell(writer, cell);
-    if (depth == GRID_DEPTH) writer->words.items[corner].i = link;
-    for (int i = 0; i < 8 && depth < GRID_DEPTH; i++) {
-        int offset = (i & 1) | (i >> 1 & 1) << GRID_DEPTH | (i >> 2) << 2 * GRID_DEPTH;
+    int bottom = writer->lookup->grid_depth;
+    if (!link && (!cell->children || depth == bottom)) link = write_cell(writer, cell);
+    if (depth == bottom) writer->words.items[corner].i = link;
+    for (int i = 0; i < 8 && depth < bottom; i++) {
+        int offset = (i & 1) | (i >> 1 & 1) << bottom | (i >> 2) << 2 * bottom;
         write_grid(writer, link ? cell : &writer->cells[cell->children + (uint32_t)i], depth + 1,
-                   corner + (offset << (GRID_DEPTH - 1 - depth)), link);
+                   corner + (offset << (bottom - 1 - depth)), link);
     }
 }
 
-PartLookup part_lookup_create(IrModule *module, const Union *parts, const PartBounds *bounds,
+// The grid has about as many words as the tree below it.
+static void write_tree(Writer *writer, size_t cell_count) {
+    PartLookup *lookup = writer->lookup;
+    while (lookup->grid_depth < DEEPEST_GRID && (size_t)grid_cells(lookup) <= cell_count)
+        lookup->grid_depth++;
+    for (int i = 0; i <= grid_cells(lookup); i++) put(writer, (IrWord){});
+    int32_t outside = write_leaf(writer, writer->cells, -INFINITY);
+    writer->words.items[grid_cells(lookup)].i = outside;
+    write_grid(writer, writer->cells, 0, 0, 0);
+}
+
+PartLookup part_lookup_create(Arena *arena, IrModule *module, const Union *parts, const PartBounds *bounds,
                               const PartTree *tree) {
-    PartLookup lookup = {parts, *bounds, 0, {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-    Writer writer = {.lookup = &lookup, .cells = tree->items};
+    PartLookup lookup = {*bounds, .low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    Writer writer = {.lookup = &lookup, .parts = parts, .cells = tree->items};
     writer.records = ARENA_NEW(&writer.arena, int32_t, parts->parts.count);
-    for (int i = 0; i <= GRID_CELLS; i++) put(&writer, (IrWord){0});
-    for (size_t i = 0; i < parts->parts.count; i++) {
-        const Part *part = &parts->parts.items[i];
-        writer.records[i] = put(&writer, (IrWord){.u = part->kind});
-        for (uint32_t j = 0; j < parts->kinds.items[part->kind].column_count; j++)
-            put(&writer, part->columns[j]);
-    }
-    int32_t outside = write_leaf(&writer, tree->items, OUTSIDE, -INFINITY);
-    writer.words.items[GRID_CELLS].i = outside;
-    write_grid(&writer, tree->items, 0, 0, 0);
+    write_records(&writer, arena);
+    lookup.records = finish_table(&writer, module);
+    write_tree(&writer, tree->count);
+    lookup.tree = finish_table(&writer, module);
     // Parts that are nowhere negative have no box.
     for (int axis = 0; axis < 3 && lookup.low[axis] > lookup.high[axis]; axis++) {
         lookup.low[axis] = bounds->home.centre[axis] - bounds->home.half;
         lookup.high[axis] = bounds->home.centre[axis] + bounds->home.half;
     }
-    const IrWord *words = arena_copy(module->arena, writer.words.items, writer.words.count * sizeof(IrWord));
-    lookup.table = ir_module_add_table(module, words, (uint32_t)writer.words.count);
     arena_free(&writer.arena);
     return lookup;
 }
@@ -110,9 +140,8 @@ PartLookup part_lookup_create(IrModule *module, const Union *parts, const PartBo
 #define REAL(value) ir_float(builder, value)
 #define INT(value) ir_int(builder, value)
 
-static IrValue read_word(IrBuilder *builder, const PartLookup *lookup, IrType type, IrValue place,
-                         int offset) {
-    return ir_table(builder, type, lookup->table, OP2(IADD, place, INT(offset)));
+static IrValue read_tree(IrBuilder *builder, const PartLookup *lookup, IrValue place) {
+    return ir_table(builder, IR_INT, lookup->tree, place);
 }
 
 // Packs `width` bits of each of the key's coordinates, from bit `shift` up.
@@ -140,13 +169,13 @@ static IrValue find_key(IrBuilder *builder, Cube home, const IrValue *point, IrV
 }
 
 static IrValue find_leaf(IrBuilder *builder, const PartLookup *lookup, IrValue key) {
-    IrValue cell = ir_select(builder, OP2(IEQUAL, key, INT(OUTSIDE)), INT(GRID_CELLS),
-                             key_bits(builder, key, INT(PART_TREE_DEPTH - GRID_DEPTH), GRID_DEPTH));
-    IrValue first = read_word(builder, lookup, IR_INT, cell, 0),
-            branch = ir_if(builder, OP2(ILESS, first, INT(0)));
-    IrValue top_shift = INT(PART_TREE_DEPTH - GRID_DEPTH - 1), loop = ir_loop(builder);
+    IrValue cell =
+        ir_select(builder, OP2(IEQUAL, key, INT(OUTSIDE)), INT(grid_cells(lookup)),
+                  key_bits(builder, key, INT(PART_TREE_DEPTH - lookup->grid_depth), lookup->grid_depth));
+    IrValue first = read_tree(builder, lookup, cell), branch = ir_if(builder, OP2(ILESS, first, INT(0)));
+    IrValue top_shift = INT(PART_TREE_DEPTH - lookup->grid_depth - 1), loop = ir_loop(builder);
     IrValue link = ir_carry(builder, first), shift = ir_carry(builder, top_shift);
-    IrValue next = read_word(builder, lookup, IR_INT, OP2(ISUB, key_bits(builder, key, shift, 1), link), 0);
+    IrValue next = read_tree(builder, lookup, OP2(ISUB, key_bits(builder, key, shift, 1), link));
     IrValue next_shift = OP2(ISUB, shift, INT(1)), again = OP2(ILESS, next, INT(0));
     ir_next(builder, link, next);
     ir_next(builder, shift, next_shift);
@@ -164,7 +193,7 @@ static IrValue join_part(IrBuilder *builder, const PartLookup *lookup, const Par
     for (uint32_t i = 0; i < 3 + kind->column_count; i++) {
         IrType type = kind->step->parameters[i];
         arguments[i] = i < 3    ? point[i]
-                       : record ? read_word(builder, lookup, type, record, (int)i - 2)
+                       : record ? ir_table(builder, type, lookup->records, OP2(IADD, record, INT((int)i - 3)))
                                 : ir_undefined(builder, type);
     }
     arguments[3 + kind->column_count] = before;
@@ -172,14 +201,13 @@ static IrValue join_part(IrBuilder *builder, const PartLookup *lookup, const Par
     return joined;
 }
 
-// For a part whose kind is one from `first` up to `end`.
-static IrValue join_any_part(IrBuilder *builder, const PartLookup *lookup, uint32_t first, uint32_t end,
+// For a record on one of the shelves from `first` up to `end`.
+static IrValue join_any_part(IrBuilder *builder, const PartLookup *lookup, size_t first, size_t end,
                              const IrValue *point, IrValue record, IrValue before) {
-    if (end - first == 1)
-        return join_part(builder, lookup, &lookup->parts->kinds.items[first], point, record, before);
-    uint32_t middle = (first + end) / 2;
-    IrValue branch =
-        ir_if(builder, OP2(ILESS, read_word(builder, lookup, IR_INT, record, 0), INT((int32_t)middle)));
+    const PartShelf *shelves = lookup->shelves.items;
+    if (end - first == 1) return join_part(builder, lookup, shelves[first].kind, point, record, before);
+    size_t middle = (first + end) / 2;
+    IrValue branch = ir_if(builder, OP2(ILESS, record, INT(shelves[middle].first)));
     IrValue lower = join_any_part(builder, lookup, first, middle, point, record, before);
     ir_else(builder, branch);
     IrValue upper = join_any_part(builder, lookup, middle, end, point, record, before);
@@ -187,13 +215,21 @@ static IrValue join_any_part(IrBuilder *builder, const PartLookup *lookup, uint3
     return ir_merge(builder, branch, lower, upper);
 }
 
-static IrValue join_list(IrBuilder *builder, const PartLookup *lookup, IrValue first, IrValue end,
-                         const IrValue *point, IrValue before) {
-    IrValue loop = ir_loop(builder), entry = ir_carry(builder, first), sofar = ir_carry(builder, before);
-    IrValue joined = join_any_part(builder, lookup, 0, (uint32_t)lookup->parts->kinds.count, point,
-                                   read_word(builder, lookup, IR_INT, entry, 0), sofar);
-    IrValue next = OP2(IADD, entry, INT(1)), again = OP2(ILESS, next, end);
-    ir_next(builder, entry, next);
+// Lanes of different kinds then share the reads of their first columns.
+static void read_common_columns(IrBuilder *builder, const PartLookup *lookup, IrValue record) {
+    enum { COMMON_COLUMNS = 16 };
+    for (int i = 0; i < COMMON_COLUMNS; i++)
+        ir_table(builder, IR_FLOAT, lookup->records, OP2(IADD, record, INT(i)));
+}
+
+static IrValue join_list(IrBuilder *builder, const PartLookup *lookup, IrValue leaf, const IrValue *point,
+                         IrValue before) {
+    IrValue loop = ir_loop(builder), last = ir_carry(builder, leaf), sofar = ir_carry(builder, before);
+    IrValue place = OP2(IADD, last, INT(1)), entry = read_tree(builder, lookup, place);
+    IrValue record = OP2(IAND, entry, INT(lookup->record_mask)), again = OP2(ILESS, INT(-1), entry);
+    read_common_columns(builder, lookup, record);
+    IrValue joined = join_any_part(builder, lookup, 0, lookup->shelves.count, point, record, sofar);
+    ir_next(builder, last, place);
     ir_next(builder, sofar, joined);
     ir_end_loop(builder, loop, again);
     return ir_result(builder, loop, joined);
@@ -203,24 +239,18 @@ static IrValue lesser(IrBuilder *builder, IrValue a, IrValue number) {
     return ir_select(builder, OP2(LESS, a, number), a, number);
 }
 
-static IrValue visit_leaves(IrBuilder *builder, const PartLookup *lookup, IrValue key, const IrValue *point,
-                            IrValue before, IrValue reach) {
-    IrValue loop = ir_loop(builder), leader = ir_leader(builder, key),
-            leaf = find_leaf(builder, lookup, leader);
-    IrValue mask = read_word(builder, lookup, IR_INT, leaf, LEAF_MASK),
-            low = read_word(builder, lookup, IR_FLOAT, leaf, LEAF_LOW);
-    IrValue first = OP2(IADD, leaf, INT(LEAF_LIST)), end = read_word(builder, lookup, IR_INT, leaf, LEAF_END);
-    IrValue here = OP2(IEQUAL, OP2(IAND, key, mask), OP2(IAND, leader, mask));
+static IrValue visit_leaf(IrBuilder *builder, const PartLookup *lookup, IrValue key, const IrValue *point,
+                          IrValue before, IrValue reach) {
+    IrValue leaf = find_leaf(builder, lookup, key), bits = read_tree(builder, lookup, leaf),
+            low = OP1(BITS_FLOAT, bits);
     IrValue is_far =
-        OP2(AND, OP2(LESS_EQUAL, reach, low), OP2(ILESS, INT(CHEAP_LIST), OP2(ISUB, end, first)));
+        OP2(AND, OP2(LESS_EQUAL, reach, low), OP2(IEQUAL, OP2(IAND, bits, INT(IS_CHEAP)), INT(0)));
     IrValue settled = OP2(OR, is_far, OP2(LESS_EQUAL, before, low)), bound = lesser(builder, before, low);
-    IrValue branch = ir_if(builder, OP2(AND, here, OP1(NOT, settled)));
-    IrValue joined = join_list(builder, lookup, first, end, point, before);
+    IrValue branch = ir_if(builder, OP1(NOT, settled)),
+            joined = join_list(builder, lookup, leaf, point, before);
     ir_else(builder, branch);
     ir_end_if(builder, branch);
-    joined = ir_merge(builder, branch, joined, bound);
-    ir_end_loop(builder, loop, OP1(NOT, here));
-    return ir_result(builder, loop, joined);
+    return ir_merge(builder, branch, joined, bound);
 }
 
 static IrValue distance_to_box(IrBuilder *builder, const PartLookup *lookup, const IrValue *point) {
@@ -237,8 +267,8 @@ IrValue part_lookup_emit(IrBuilder *builder, const PartLookup *lookup, const IrV
                          IrValue reach) {
     // What parts compute from the point alone is put here, outside the loops, where the builder finds it
     // again.
-    for (size_t i = 0; i < lookup->parts->kinds.count; i++)
-        join_part(builder, lookup, &lookup->parts->kinds.items[i], point, 0, before);
+    for (size_t i = 0; i < lookup->shelves.count; i++)
+        join_part(builder, lookup, lookup->shelves.items[i].kind, point, 0, before);
     Cube home = lookup->bounds.home;
     IrValue remoteness = REAL(0);
     for (int axis = 0; axis < 3; axis++)
@@ -251,7 +281,7 @@ IrValue part_lookup_emit(IrBuilder *builder, const PartLookup *lookup, const IrV
     IrValue settled = OP2(AND, in_world, OP2(OR, OP2(LESS_EQUAL, reach, away), hidden));
     IrValue bound = lesser(builder, before, away), branch = ir_if(builder, OP1(NOT, settled));
     IrValue joined =
-        visit_leaves(builder, lookup, find_key(builder, home, point, at_home), point, before, reach);
+        visit_leaf(builder, lookup, find_key(builder, home, point, at_home), point, before, reach);
     ir_else(builder, branch);
     ir_end_if(builder, branch);
     return ir_merge(builder, branch, joined, bound);

@@ -5,14 +5,22 @@
 #include "ir/builder.h"
 #include "passes/part_tree.h"
 
+// The records of one kind of part, which end where the next kind's begin.
+typedef struct PartShelf {
+    const PartKind *kind;
+    int32_t first;
+} PartShelf;
+
 typedef struct PartLookup {
-    const Union *parts;
     PartBounds bounds;
-    uint32_t table;
+    uint32_t tree, records; // tables
+    int32_t record_mask;
+    int grid_depth;
+    ARRAY(PartShelf) shelves;
     float low[3], high[3]; // of a box that holds every part
 } PartLookup;
 
-PartLookup part_lookup_create(IrModule *module, const Union *parts, const PartBounds *bounds,
+PartLookup part_lookup_create(Arena *arena, IrModule *module, const Union *parts, const PartBounds *bounds,
                               const PartTree *tree);
 
 // Joins the tree's parts onto `before`. Where they are all further than `reach`, and that is not 0, a lower

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { SHORT_LIST = 14, QUESTIONS_AT_ONCE = 1 << 13, QUESTIONS_A_PART = 4000 };
+enum { SHORT_LIST = 6, QUESTIONS_AT_ONCE = 1 << 13, QUESTIONS_A_PART = 4000 };
 
 // A part that is this many blends further away than another can still nudge a chain of smooth minimums, by
 // nudging one between them, but by less than a thousandth of the blend.
@@ -68,7 +68,7 @@ static void prune(TreeBuilder *builder, PartCell *cell, const Interval *answers)
     cell->part_count = count;
 }
 
-// Small cells cost too: the rays of a packet fall in more of them.
+// Small cells cost too: they make a larger table, and more of its reads miss the cache.
 static bool is_worth_splitting(const TreeBuilder *builder, const PartCell *cell) {
     const PartBounds *bounds = builder->bounds;
     float finest =

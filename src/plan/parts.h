@@ -1,4 +1,4 @@
-// The forms of a field that has many parts. docs/many-parts.md explains them.
+// The forms of a field that has many parts. docs/large-scenes.md explains them.
 
 #pragma once
 

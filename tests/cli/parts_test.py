@@ -5,7 +5,7 @@ import numpy as np
 from support.program import ProgramTest
 
 RANDOM = np.random.default_rng(5)
-BALLS = np.round(RANDOM.uniform([-0.7, -0.4, -0.7, 0.02], [0.7, 0.5, 0.7, 0.06], (300, 4)), 4)
+BALLS = np.round(RANDOM.uniform([-0.7, -0.4, -0.7, 0.02], [0.7, 0.5, 0.7, 0.06], (120, 4)), 4)
 SCENE = f"""
 const vec4 BALLS[] = vec4[]({", ".join(f"vec4({x}, {y}, {z}, {r})" for x, y, z, r in BALLS)});
 float sdf(vec3 p) {{

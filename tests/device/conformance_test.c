@@ -342,6 +342,28 @@ static void indices_out_of_range_mean_the_nearest_element(void **state) {
     }
 }
 
+// The JIT reads these as whole rows, but for the last, whose row would end outside the table.
+static void masked_indices_read_the_right_words(void **state) {
+    enum { MASK = 15, COUNT = 25 };
+    static const int OFFSETS[] = {0, 1, 6, 3, 7, 4, 2, 9};
+    Rig *rig = *state;
+    IrWord words[COUNT];
+    for (int i = 0; i < COUNT; i++) words[i].f = (float)i;
+    uint32_t table = ir_module_add_table(rig->module, words, COUNT);
+    for (const int *offsets = OFFSETS; offsets < OFFSETS + COUNT_OF(OFFSETS); offsets += 4) {
+        IrValue x, y, outputs[4];
+        IrBuilder kernel = rig_begin_kernel(rig->module, &x, &y), *builder = &kernel;
+        IrValue mixed = ir_binary(builder, IR_ISUB, y, ir_binary(builder, IR_IMUL, x, ir_int(builder, 7)));
+        IrValue place = ir_binary(builder, IR_IAND, mixed, ir_int(builder, MASK));
+        for (int i = 0; i < 4; i++)
+            outputs[i] = ir_table(builder, IR_FLOAT, table, add(builder, place, offsets[i]));
+        const IrWord *found =
+            run_kernel(rig, ir_finish(builder, "rows", outputs, 4), (DeviceRun){}, nullptr).pixels;
+        for (int i = 0; i < 4 * PIXELS; i++)
+            assert_int_equal(found[i].f, ((i / 4 / WIDTH - i / 4 % WIDTH * 7) & MASK) + offsets[i % 4]);
+    }
+}
+
 // The JIT reads these without a gather. The image is too small, so that they are clamped too.
 static void a_kernel_reads_its_neighbours_and_a_coarser_image(void **state) {
     Rig *rig = *state;
@@ -461,6 +483,7 @@ int main(void) {
         cmocka_unit_test(lanes_leave_a_loop_with_their_own_values),
         cmocka_unit_test(each_call_has_its_own_fuel_and_idle_lanes_burn_none),
         cmocka_unit_test(running_out_of_fuel_is_a_fault_at_its_site),
+        cmocka_unit_test(masked_indices_read_the_right_words),
         cmocka_unit_test(indices_out_of_range_mean_the_nearest_element),
         cmocka_unit_test(a_kernel_reads_its_neighbours_and_a_coarser_image),
         cmocka_unit_test(a_dispatch_sees_what_earlier_ones_wrote),

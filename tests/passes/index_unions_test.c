@@ -1,10 +1,12 @@
 // On seeded random scenes, a union that is pruned to the parts of a cell equals the whole union inside that
 // cell.
 
+#include "ir/copy.h"
 #include "ir/interpreter.h"
 #include "passes/passes.h"
 #include "plan/lower.h"
 #include "support/compile.h"
+#include "support/random_field.h"
 #include "support/random_kernel.h"
 
 #include <math.h>
@@ -32,10 +34,6 @@ static const char SHAPES[] =
     "float mixed(float a, float b, float k) { float h = clamp(0.5 + 0.5 * (b - a) / k, 0.0, 1.0);\n"
     "    return mix(b, a, h) - k * h * (1.0 - h); }\n";
 
-static float between(uint32_t *random, float low, float high) {
-    return low + (high - low) * (float)(random_next(random) >> 8) / (1 << 24);
-}
-
 // `join` is a statement that joins the part `e` onto `d`.
 static const IrFunction *scene(Arena *arena, uint32_t seed, const char *start, const char *join,
                                const char *end) {
@@ -44,7 +42,7 @@ static const IrFunction *scene(Arena *arena, uint32_t seed, const char *start, c
     text_format(&text, "%sfloat f(vec3 p) { float e, d = %s;\n", SHAPES, start);
     for (int i = 0; i < PARTS; i++) {
         float numbers[4];
-        for (size_t j = 0; j < COUNT_OF(numbers); j++) numbers[j] = between(&seed, -1, 1);
+        for (size_t j = 0; j < COUNT_OF(numbers); j++) numbers[j] = random_between(&seed, -1, 1);
         text_format(&text, "e = %s(p - vec3(%f, %f, %f), %f); %s;\n",
                     KINDS[random_next(&seed) % COUNT_OF(KINDS)], numbers[0], numbers[1], numbers[2],
                     3 * numbers[3] + 3, join);
@@ -57,9 +55,9 @@ static void assert_agree(const IrFunction *whole, const IrFunction *indexed, flo
     const float reach = 0.2F;
     uint32_t random = 7;
     for (int i = 0; i < POINTS; i++) {
-        float span = i % 10 ? 1.2F : exp2f(between(&random, 0, 10));
-        IrWord arguments[4] = {0}, time = {between(&random, 0, 7)}, wanted, exact, near;
-        for (int axis = 0; axis < 3; axis++) arguments[axis].f = between(&random, -span, span);
+        float span = i % 10 ? 1.2F : exp2f(random_between(&random, 0, 10));
+        IrWord arguments[4] = {0}, time = {random_between(&random, 0, 7)}, wanted, exact, near;
+        for (int axis = 0; axis < 3; axis++) arguments[axis].f = random_between(&random, -span, span);
         IrEnvironment environment = {.uniforms = &time};
         ir_interpret(whole, &environment, arguments, &wanted);
         ir_interpret(indexed, &environment, arguments, &exact);
@@ -76,7 +74,7 @@ static void assert_agree(const IrFunction *whole, const IrFunction *indexed, flo
 
 static void assert_indexed(const IrFunction *whole, float tolerance) {
     const IrFunction *indexed = pass_index_unions(whole);
-    assert_int_equal(compile_count(indexed, IR_LEADER), 1);
+    assert_int_equal(compile_count(indexed, IR_LOOP), 2);
     assert_in_range(indexed->count, 1, 1000);
     assert_agree(whole, indexed, tolerance);
 }
@@ -85,6 +83,42 @@ static void unions_are_exact_however_they_are_written(void **state) {
     assert_indexed(scene(*state, 1, "p.y + 1.0", "d = min(d, e)", "d"), 0);
     assert_indexed(scene(*state, 2, "1e9", "d = nearer(vec2(e, 1), vec2(d, 2)).x", "min(d, p.y + 1.0)"), 0);
     assert_indexed(scene(*state, 3, "1e9", "if (e <= d) d = e", "0.5 * d - 0.01"), 0);
+}
+
+// A ball somewhere, whose surface is raised by a function of the way to its centre.
+static IrValue place_part(IrBuilder *builder, const IrValue *point, const IrFunction *ball,
+                          const IrFunction *relief, uint32_t *random) {
+    IrValue arguments[4], distance;
+    for (int axis = 0; axis < 3; axis++)
+        arguments[axis] =
+            ir_binary(builder, IR_SUB, point[axis], ir_float(builder, random_between(random, -1, 1)));
+    ir_inline(builder, relief, arguments, &arguments[3]);
+    ir_inline(builder, ball, arguments, &distance);
+    return distance;
+}
+
+static void unions_of_random_programs_are_exact(void **state) {
+    enum { PROGRAMS = 12 };
+    uint32_t random = 1;
+    int pruned = 0;
+    for (int program = 0; program < PROGRAMS; program++) {
+        const IrFunction *ball = compile_text(
+            *state, "float f(vec3 p, float h) { return length(p) - 0.05 - 0.02 * clamp(h, -1.0, 1.0); }");
+        const IrFunction *relief = random_field(ball->module, &random);
+        IrBuilder builder = ir_begin(ball->module);
+        IrValue point[3], distance = 0;
+        for (int axis = 0; axis < 3; axis++) point[axis] = ir_parameter(&builder, IR_FLOAT);
+        for (int i = 0; i < PARTS; i++) {
+            IrValue part = place_part(&builder, point, ball, relief, &random);
+            distance = i ? ir_binary(&builder, IR_MIN, distance, part) : part;
+        }
+        const IrFunction *whole = ir_finish(&builder, "random", &distance, 1),
+                         *indexed = pass_index_unions(whole);
+        if (indexed == whole) continue;
+        pruned++;
+        assert_agree(whole, indexed, 0);
+    }
+    assert_in_range(pruned, PROGRAMS / 3, PROGRAMS);
 }
 
 static void holes_are_exact(void **state) {
@@ -129,6 +163,7 @@ static void what_would_not_gain_is_left_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(unions_are_exact_however_they_are_written),
+        ARENA_TEST(unions_of_random_programs_are_exact),
         ARENA_TEST(holes_are_exact),
         ARENA_TEST(a_union_that_is_used_oddly_stays_exact_far_away),
         ARENA_TEST(smooth_unions_are_within_a_thousandth_of_their_blend),

@@ -3,44 +3,13 @@
 #include "ir/interpreter.h"
 #include "passes/interval.h"
 #include "support/compile.h"
-#include "support/random_kernel.h"
+#include "support/random_field.h"
 
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 
 #include <cmocka.h>
-
-static float between(uint32_t *random, float low, float high) {
-    return low + (high - low) * (float)(random_next(random) >> 8) / (1 << 24);
-}
-
-static IrValue random_step(IrBuilder *builder, uint32_t *random, const IrValue *values, uint32_t count) {
-    static const IrOp TESTS[] = {IR_LESS, IR_LESS_EQUAL, IR_EQUAL};
-    IrValue picks[5];
-    for (size_t i = 0; i < COUNT_OF(picks); i++)
-        picks[i] = values[count - 1 - random_next(random) % (1 + random_next(random) % count)];
-    if (random_next(random) % 4 == 0) picks[1] = ir_float(builder, roundf(between(random, -12, 12)) / 4);
-    // Half of the steps are the ops that distance functions are mostly made of.
-    IrOp last = random_next(random) % 2 ? IR_ABS : IR_POW;
-    IrOp op = (IrOp)(IR_SELECT + random_next(random) % (last - IR_SELECT + 1));
-    if (op != IR_SELECT) return ir_binary(builder, op, picks[0], ir_ops[op].signature[3] ? picks[1] : 0);
-    IrValue condition = ir_binary(builder, TESTS[random_next(random) % 3], picks[0], picks[1]);
-    IrValue other = ir_unary(builder, IR_NOT, ir_binary(builder, IR_LESS, picks[2], picks[4]));
-    if (random_next(random) % 2)
-        condition = ir_binary(builder, random_next(random) % 2 ? IR_AND : IR_OR, condition, other);
-    return ir_select(builder, condition, picks[2], picks[3]);
-}
-
-static const IrFunction *random_field(Arena *arena, uint32_t *random) {
-    IrBuilder builder = ir_begin(ir_module_create(arena));
-    IrValue values[16];
-    for (uint32_t i = 0; i < COUNT_OF(values); i++)
-        values[i] = i < 3    ? ir_parameter(&builder, IR_FLOAT)
-                    : i == 3 ? ir_uniform(&builder, IR_FLOAT, 0)
-                             : random_step(&builder, random, values, i);
-    return ir_finish(&builder, "random", &values[COUNT_OF(values) - 1], 1);
-}
 
 static void assert_between(float value, float low, float high, float slack, int program) {
     if (!(value >= low - slack && value <= high + slack))
@@ -56,7 +25,7 @@ static bool check_box(const IrFunction *field, const IrBatch *batch, int lane, c
         IrWord point[3], value;
         float plane = 0, size = 1 + fabsf(interval.rest_low) + fabsf(interval.rest_high);
         for (int axis = 0; axis < 3; axis++) {
-            float u = fmaxf(-1, fminf(between(random, -1.5F, 1.5F), 1));
+            float u = fmaxf(-1, fminf(random_between(random, -1.5F, 1.5F), 1));
             point[axis].f = batch->arguments[INTERVAL_CENTRE + axis].words[lane].f +
                             u * batch->arguments[INTERVAL_HALF_SIZE + axis].words[lane].f;
             plane += u * interval.slopes[axis];
@@ -74,12 +43,13 @@ static void intervals_contain_every_sampled_value(void **state) {
     uint32_t random = 1;
     int known = 0;
     for (int program = 0; program < PROGRAMS; program++) {
-        const IrFunction *field = random_field(*state, &random);
-        IrWord uniform = {between(&random, -2, 2)};
+        const IrFunction *field = random_field(ir_module_create(*state), &random);
+        IrWord uniform = {random_between(&random, -2, 2)};
         IrBatch batch = ir_batch_create(*state, pass_enclose(field, program % 4 ? &uniform : NULL));
         for (int i = 0; i < 3 * IR_BATCH_LANES; i++) {
-            batch.arguments[INTERVAL_CENTRE + i % 3].words[i / 3].f = between(&random, -2, 2);
-            batch.arguments[INTERVAL_HALF_SIZE + i % 3].words[i / 3].f = exp2f(between(&random, -8, 1));
+            batch.arguments[INTERVAL_CENTRE + i % 3].words[i / 3].f = random_between(&random, -2, 2);
+            batch.arguments[INTERVAL_HALF_SIZE + i % 3].words[i / 3].f =
+                exp2f(random_between(&random, -8, 1));
         }
         ir_batch_run(&batch);
         for (int lane = 0; lane < IR_BATCH_LANES; lane++)

@@ -4,6 +4,7 @@
 #include "ir/interpreter.h"
 #include "passes/passes.h"
 #include "support/compile.h"
+#include "support/random_field.h"
 #include "support/random_kernel.h"
 
 #include <math.h>
@@ -123,6 +124,53 @@ static void derivatives_match_differences(void **state) {
     }
 }
 
+// The slope along an axis by differences, or NaN where steps of several sizes disagree, as at a crease or a
+// pole.
+static float steady_difference(const IrFunction *field, IrEnvironment *environment, const IrWord *point,
+                               int axis) {
+    static const float STEPS[] = {0x1p-7F, -0x1p-7F, 0x1.8p-9F, -0x1.8p-9F};
+    IrWord here, there, moved[] = {point[0], point[1], point[2]};
+    ir_interpret(field, environment, point, &here);
+    float slopes[COUNT_OF(STEPS)];
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+        moved[axis].f = point[axis].f + STEPS[i];
+        ir_interpret(field, environment, moved, &there);
+        slopes[i] = (there.f - here.f) / STEPS[i];
+        if (!(fabsf(slopes[i] - slopes[0]) < 0.02F * fabsf(slopes[0]) + 1e-3F && fabsf(here.f) < 20))
+            return NAN;
+    }
+    return (slopes[2] + slopes[3]) / 2;
+}
+
+static void derivatives_of_random_programs_match_differences(void **state) {
+    enum { PROGRAMS = 2000, POINTS = 12 };
+    uint32_t random = 1;
+    int sloping = 0, lost = 0;
+    for (int program = 0; program < PROGRAMS; program++) {
+        const IrFunction *field = random_field(ir_module_create(*state), &random),
+                         *gradient = pass_differentiate(field);
+        for (int i = 0; i < POINTS; i++) {
+            IrWord numbers[4], found[4];
+            for (size_t j = 0; j < COUNT_OF(numbers); j++) numbers[j].f = random_between(&random, -2, 2);
+            IrEnvironment environment = {.uniforms = &numbers[3]};
+            float wanted = steady_difference(field, &environment, numbers, i % 3);
+            if (isnan(wanted)) continue;
+            ir_interpret(gradient, &environment, numbers, found);
+            // A value can get over a division by zero, as exp2(-1 / 0) does, but its slope cannot.
+            if (isnan(found[1 + i % 3].f) && ir_contains(field, IR_DIV)) {
+                lost++;
+                continue;
+            }
+            if (!(fabsf(found[1 + i % 3].f - wanted) < 2e-3F * (1 + fabsf(wanted))))
+                fail_msg("program %d: slope %g is not %g", program, found[1 + i % 3].f, wanted);
+            sloping += wanted != 0;
+        }
+        arena_free(*state);
+    }
+    assert_in_range(sloping, PROGRAMS, PROGRAMS * POINTS);
+    assert_in_range(lost, 0, sloping / 100);
+}
+
 static void the_slope_of_length_is_finite_at_the_origin(void **state) {
     IrWord found[4];
     ir_interpret(pass_differentiate(of_body(state, "return length(max(vec2(x, y), 0.0)) + z;")),
@@ -141,6 +189,7 @@ int main(void) {
         ARENA_TEST(a_rounded_quotient_stays_exact),
         ARENA_TEST(comparisons_still_ignore_nan),
         ARENA_TEST(derivatives_match_differences),
+        ARENA_TEST(derivatives_of_random_programs_match_differences),
         ARENA_TEST(the_slope_of_length_is_finite_at_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
