@@ -6,6 +6,7 @@ struct Sample {
     float spacing;  // of its lattice, in pixels
     float clear;    // how far its cone is empty; the cone holds every ray nearer to it than to another sample
     float caution;  // the share of the field's value that can be trusted along it
+    float room;     // round the end of its cone, that the figure does not enter
     float nearness; // 1 over the hit's distance, which is about linear across a plane; this and the rest are 0 on a miss
     vec3 normal;
     float fall;            // of the field for each unit along the ray, at the hit
@@ -14,7 +15,7 @@ struct Sample {
 };
 
 Sample empty_sample(float spacing, float clear, float caution) {
-    return Sample(spacing, clear, caution, 0.0, vec3(0), 0.0, 0.0, 0.0, vec4(0));
+    return Sample(spacing, clear, caution, 0.0, 0.0, vec3(0), 0.0, 0.0, 0.0, vec4(0));
 }
 
 // A link, as in links.glsl.

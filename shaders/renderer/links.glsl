@@ -1,6 +1,9 @@
 // What the renderer needs from outside. The plan replaces each call of these, so their bodies never run.
 
-float scene_distance(vec3 point) { return 0.0; }
+// The field is the lesser of its ground, if the plan has set one apart, and all the rest.
+bool scene_has_ground() { return false; }
+float scene_ground(vec3 point) { return 0.0; }
+float scene_figure(vec3 point) { return 0.0; }
 // The distance, and then its exact gradient.
 vec4 scene_gradient(vec3 point) { return vec4(0); }
 // Whether it was written for two dimensions.

@@ -7,6 +7,11 @@ uniform int step_limit;
 float lesser(float a, float b) { return a < b ? a : b; }
 float greater(float a, float b) { return a > b ? a : b; }
 
+float scene_distance(vec3 point) {
+    float figure = scene_figure(point);
+    return scene_has_ground() ? lesser(figure, scene_ground(point)) : figure;
+}
+
 struct Hit {
     bool found;
     float travelled;

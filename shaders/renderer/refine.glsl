@@ -79,11 +79,18 @@ Hit complete_sample(Ray ray, bool last, bool repeated, inout Sample own) {
     return hit;
 }
 
+void inherit_room(Ray ray) {
+    float aside = cone_width(corners[0].spacing) * hit_radius(ray, corners[0].clear);
+    room = Room(corners[0].clear, corners[0].room - aside);
+}
+
 Sample kernel_refine(ivec2 pixel) {
     load_corners(pixel);
     Sample own = empty_sample(0.5 * corners[0].spacing, LEAST_OF_CORNERS(clear), LEAST_OF_CORNERS(caution));
     Ray ray = lattice_ray(pixel, own.spacing);
+    inherit_room(ray);
     if (own.clear < far) own.clear = trace_cone(ray, own.clear, own.caution, cone_width(own.spacing));
+    if (scene_has_ground()) own.room = room_at(own.clear);
     bool has_hits = corners[0].spacing < COARSEST_SPACING;
     complete_sample(ray, false, all(bvec2(has_hits, lies_on_corner(pixel))), own);
     return own;
@@ -99,6 +106,7 @@ struct Sight {
 // The cone of any corner holds a pixel's ray, so the first will do.
 Sight sight_from_corners(Ray ray, bool repeated) {
     Sample own = empty_sample(1.0, corners[0].clear, corners[0].caution);
+    inherit_room(ray);
     Hit hit = complete_sample(ray, true, repeated, own);
     return Sight(hit, own.normal, own.visibility);
 }

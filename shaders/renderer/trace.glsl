@@ -16,6 +16,27 @@ struct Guess {
 const float GUESS_TOLERANCE = 0.15; // in hit radii
 const float CONE_STOP = 1.75;       // in the cone's radii: nearer than this, its steps are too short to pay
 
+// A ball on the ray that the figure does not enter. Well inside it, the ground is the whole field.
+struct Room {
+    float travelled, radius;
+};
+Room room = Room(0.0, 0.0);
+
+float room_at(float travelled) { return room.radius - abs(travelled - room.travelled); }
+
+float distance_on_ray(Ray ray, float travelled, float caution) {
+    const float TRUST = 0.7; // since a figure's field is seldom exact
+    vec3 point = ray_point(ray, travelled);
+    if (!scene_has_ground()) return scene_distance(point);
+    float clearance = scene_ground(point);
+    if (greater(clearance, 0.0) >= room_at(travelled)) {
+        float figure = scene_figure(point);
+        room = Room(travelled, greater(TRUST * caution * figure, 0.0));
+        clearance = lesser(figure, clearance);
+    }
+    return clearance;
+}
+
 // Half the length of cone that an empty sphere on its axis covers.
 float cone_reach(float sphere, float cone) { return sqrt(greater(sphere * sphere - cone * cone, 0.0)); }
 
@@ -28,7 +49,7 @@ Trace trace(Ray ray, float clear, float caution, Guess guess, bool is_cone, floa
     do {
         float step = next - travelled, last_reach = reach;
         travelled = next;
-        clearance = scene_distance(ray_point(ray, travelled));
+        clearance = distance_on_ray(ray, travelled, caution);
         float radius = hit_radius(ray, travelled), trusted = greater(caution * clearance, 0.0);
         float cone = width * hit_radius(ray, travelled + trusted);
         reach = is_cone ? cone_reach(trusted, cone) : trusted;

@@ -182,7 +182,7 @@ struct IrModule {
 
 enum {
     IR_MAX_IMAGES = 8,    // that one kernel reads
-    IR_MAX_CHANNELS = 14, // in an image
+    IR_MAX_CHANNELS = 15, // in an image
     // What each call of a function may `burn`. The first burn that fails records its site as the run's
     // fault, and once there is a fault, calls start with no fuel.
     IR_FUEL = 1 << 20,

@@ -14,6 +14,13 @@ const IrFunction *pass_unroll_within(const IrFunction *function, int budget);
 // the reach, and everywhere if the reach is 0. Further out it may be a safe step, of at least the reach.
 const IrFunction *pass_index_unions(const IrFunction *function);
 
+// For a function of a point: two whose lesser it is, the first made of planes alone. Both are null if it has
+// no such form.
+typedef struct GroundSplit {
+    const IrFunction *ground, *figure;
+} GroundSplit;
+GroundSplit pass_split_ground(const IrFunction *function);
+
 // Turns branches that are cheaper to compute than to test into selects.
 const IrFunction *pass_flatten(const IrFunction *function);
 

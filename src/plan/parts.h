@@ -7,9 +7,10 @@
 typedef struct Planner Planner;
 
 typedef enum FieldForm {
-    FIELD_WHOLE, // as it is written
-    FIELD_EXACT, // the same values, from the parts near the point
-    FIELD_NEAR,  // the same as far out as the look can tell, and a safe step beyond that
+    FIELD_WHOLE,  // as it is written
+    FIELD_EXACT,  // the same values, from the parts near the point
+    FIELD_NEAR,   // the same as far out as the look can tell, and a safe step beyond that
+    FIELD_FIGURE, // without its ground, which kernels compute themselves
     FIELD_FORM_COUNT
 } FieldForm;
 

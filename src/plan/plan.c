@@ -2,6 +2,7 @@
 
 #include "plan/plan.h"
 
+#include "ir/copy.h"
 #include "passes/passes.h"
 #include "plan/document.h"
 #include "plan/shaders.h"
@@ -73,22 +74,31 @@ uint32_t plan_add_prelude(Planner *planner, const IrFunction *function) {
 
 // The field stays a call: inlining it at each use would multiply compile time, and run no faster.
 static uint32_t field_callee(Planner *planner, bool gradient) {
-    uint32_t *callee = &planner->callees[planner->form][gradient];
+    FieldForm form = gradient && planner->form == FIELD_FIGURE ? FIELD_WHOLE : planner->form;
+    uint32_t *callee = &planner->callees[form][gradient];
     if (!*callee) {
-        const IrFunction *function = parts_field(planner, planner->form);
+        const IrFunction *function = parts_field(planner, form);
         *callee = 1 + plan_add_callee(planner, gradient ? pass_differentiate(function) : function);
     }
     return *callee - 1;
 }
 
+static bool link_field(Planner *planner, IrBuilder *builder, const char *name, const IrValue *point,
+                       IrValue *results) {
+    bool is_split = planner->form == FIELD_FIGURE;
+    if (!strcmp(name, "scene_has_ground")) return *results = ir_bool(builder, is_split), true;
+    if (!strcmp(name, "scene_ground") && is_split)
+        return ir_inline(builder, planner->field.split.ground, point, results), true;
+    bool gradient = !strcmp(name, "scene_gradient");
+    if (!gradient && strcmp(name, "scene_figure") != 0) return false;
+    ir_call(builder, field_callee(planner, gradient), point, results);
+    return true;
+}
+
 static bool link_call(void *context, IrBuilder *builder, const char *name, const IrValue *arguments,
                       IrValue *results) {
     Planner *planner = context;
-    bool gradient = !strcmp(name, "scene_gradient");
-    if (gradient || !strcmp(name, "scene_distance")) {
-        ir_call(builder, field_callee(context, gradient), arguments, results);
-        return true;
-    }
+    if (link_field(planner, builder, name, arguments, results)) return true;
     for (uint32_t image = 0; image < COUNT_OF(LOADERS); image++) {
         if (strcmp(name, LOADERS[image].name) != 0) continue;
         for (uint32_t i = 0; i < LOADERS[image].channels; i++)
@@ -170,8 +180,9 @@ Plan plan_create(Planner *planner, PlanProduct product) {
     Plan plan = {.alignment = 1};
     planner->sharing = choose_sharing(planner, product);
     bool plain = product < PLAN_DISTANCES && planner->look.style.plain;
-    planner->form = parts_choose_form(planner, plain ? FIELD_WHOLE : FIELD_EXACT);
-    if (planner->form && planner->sharing.samples) planner->form = FIELD_NEAR;
+    planner->form = parts_choose_form(planner, plain                      ? FIELD_WHOLE
+                                               : planner->sharing.samples ? FIELD_NEAR
+                                                                          : FIELD_EXACT);
     bool patched = product == PLAN_COLOR && look_has_patches(&planner->look);
     bool stereo = product == PLAN_COLOR && planner->look.style.stereo;
     if (patched)

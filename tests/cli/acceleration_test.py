@@ -12,14 +12,16 @@ CAMERAS = {
     "close": View(size=VIEW.size, eye=(0.5, 0.4, 0.6)),
     "grazing": View(size=VIEW.size, eye=(2, -0.45, 2), target=(0, -0.45, 0)),
 }
-# The loop makes the field costly enough for the CPU to regroup its rays.
-RINGS = """float sdf(vec3 p) {
-    float d = p.y + 0.5;
+# The loop makes the field costly enough for the CPU to regroup its rays, and for its ground to be set apart.
+RINGS = """uniform vec3 speck = vec3(0, -9, 0);
+float sdf(vec3 p) {
+    vec3 start = p;
+    float d = 1e3;
     for (int i = 0; i < 5 + int(iTime); i++) {
         p.xz = mat2(0.8, 0.6, -0.6, 0.8) * p.xz;
         d = min(d, length(vec2(length(p.xy) - 0.1 - 0.08 * float(i), p.z)) - 0.04);
     }
-    return d;
+    return min(min(d, length(start - speck) - 0.002), p.y + 0.5);
 }"""
 
 
@@ -56,6 +58,15 @@ class AccelerationTest(ProgramTest):
             at = VIEW.eye + 1.5 * rays[row, column]
             depth = self.render(scene, "--pass", "depth", "--set", "at={},{},{}".format(*at), *VIEW.options())
             self.assertAlmostEqual(depth[row, column].item(), 1.5, delta=0.01)
+
+    def test_a_speck_just_above_the_ground_is_found(self):
+        scene = self.write(RINGS)
+        rays = VIEW.rays()
+        for row, column in ((171, 13), (141, 301), (99, 27)):
+            distance = (-0.45 - VIEW.eye[1]) / rays[row, column, 1]
+            at = VIEW.eye + distance * rays[row, column]
+            depth = self.render(scene, "--pass", "depth", "--set", "speck={},{},{}".format(*at), *VIEW.options())
+            self.assertLess(depth[row, column].item(), distance)
 
     def test_the_shadow_of_a_wire_is_unbroken(self):
         scene = self.write("float sdf(vec3 p) { return min(p.y + 0.5, length(p.yz + vec2(0.3, 0)) - 0.01); }")

@@ -178,6 +178,24 @@ static void the_slope_of_length_is_finite_at_the_origin(void **state) {
     assert_true(found[1].f == 0 && found[2].f == 0 && found[3].f == 1);
 }
 
+static void planes_are_parted_from_a_union(void **state) {
+    static const char *const unions[] = {
+        "min(length(p) - 1.0, p.y + 2.0)",
+        "min(min(p.y + 2.0, length(p) - 1.0), min(length(p) + 7.0, dot(p, vec3(0.6, 0, 0.8)) / 2.0 + 9.0))",
+        "p.y + 2.0 < length(p) - 1.0 ? p.y + 2.0 : length(p) - 1.0"};
+    for (size_t i = 0; i < COUNT_OF(unions); i++) {
+        const char *text = arena_format(*state, "float f(vec3 p) { return %s; }", unions[i]);
+        GroundSplit split = pass_split_ground(compile_text(*state, text));
+        assert_true(compile_run(split.ground, 0, 3, 4) == 5 && compile_run(split.figure, 0, 3, 4) == 4);
+    }
+    static const char *const others[] = {"min(p.x, p.y)", "max(length(p), p.y)", "min(length(p), p.x * p.y)",
+                                         "min(length(p), 5.0)", "min(length(p), 1.0 / p.y)"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const char *text = arena_format(*state, "float f(vec3 p) { return %s; }", others[i]);
+        assert_null(pass_split_ground(compile_text(*state, text)).figure);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(passes_keep_the_results_of_random_kernels),
@@ -185,6 +203,7 @@ int main(void) {
         ARENA_TEST(unrolling_again_does_not_multiply_a_nest),
         ARENA_TEST(only_cheap_branches_flatten),
         ARENA_TEST(fuel_ends_an_endless_loop_and_names_it),
+        ARENA_TEST(planes_are_parted_from_a_union),
         ARENA_TEST(work_on_uniforms_is_hoisted),
         ARENA_TEST(a_rounded_quotient_stays_exact),
         ARENA_TEST(comparisons_still_ignore_nan),
