@@ -63,7 +63,7 @@ class AccelerationTest(ProgramTest):
         scene = self.write(RINGS)
         rays = VIEW.rays()
         for row, column in ((171, 13), (141, 301), (99, 27)):
-            distance = (-0.45 - VIEW.eye[1]) / rays[row, column, 1]
+            distance = (-0.42 - VIEW.eye[1]) / rays[row, column, 1]
             at = VIEW.eye + distance * rays[row, column]
             depth = self.render(scene, "--pass", "depth", "--set", "speck={},{},{}".format(*at), *VIEW.options())
             self.assertLess(depth[row, column].item(), distance)
