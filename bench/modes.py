@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 import headset
 import mesh_judge
@@ -19,6 +20,20 @@ def speed(programs: Programs, scene: Path) -> Row:
     """the median lit frame, against the yardstick's"""
     ours, theirs = frame_milliseconds(programs, scene), yardstick_milliseconds(programs, scene)
     return Row((ours, theirs, theirs / ours))
+
+
+def first_frame(programs: Programs, scene: Path) -> Row:
+    """the first frame, against --plain's"""
+    results = (programs.isomarch("bench", scene, "--frames", 1, plain=plain) for plain in (False, True))
+    ours, plain = (programs.figures(result)["first_frame_ms"] for result in results)
+    return Row((ours, plain, ours / plain), ours <= 1.2 * plain)
+
+
+def calls(programs: Programs, scene: Path) -> Row:
+    """calls of the distance function a pixel, against --plain's"""
+    results = (programs.isomarch("profile", scene, "--json", "--frames", 1, plain=plain) for plain in (False, True))
+    ours, plain = (sum(stage["calls"] for stage in programs.figures(result)["counted"]["stages"]) for result in results)
+    return Row((ours, plain, plain / ours))
 
 
 def judge(programs: Programs, scene: Path) -> Row:
@@ -60,6 +75,23 @@ def compare_pictures(programs: Programs, scene: Path, *other_options: Word, othe
 def picture(programs: Programs, scene: Path) -> Row:
     """whether the default picture is the same as --plain's"""
     return compare_pictures(programs, scene, other_plain=True)
+
+
+def motion(programs: Programs, scene: Path) -> Row:
+    """how much a slowly turning picture flickers, against --plain's: the RMS of each pixel's second difference"""
+    eye = np.array(programs.settings.eye.split(","), float)
+    flickers = []
+    for plain in (False, True):
+        frames = []
+        for step in range(3):
+            moved = ",".join(map(str, eye + step * np.array([0.002, 0, -0.002])))
+            programs.isomarch(
+                "render", scene, f"--eye={moved}", "--samples", 1, "-o", programs.scratch / "a.png", plain=plain
+            )
+            with Image.open(programs.scratch / "a.png") as image:
+                frames.append(np.asarray(image, float))
+        flickers.append(float(np.sqrt(np.mean(np.diff(frames, 2, axis=0) ** 2))))
+    return Row((*flickers, flickers[0] / flickers[1]))
 
 
 def devices(programs: Programs, scene: Path) -> Row:
@@ -129,6 +161,8 @@ def mesh(programs: Programs, scene: Path) -> Row:
 
 MODES = {
     "speed": Mode(speed, ("isomarch ms", "yardstick ms", "ratio")),
+    "first": Mode(first_frame, ("default ms", "plain ms", "ratio"), ("maximum",), "within a fifth"),
+    "calls": Mode(calls, ("default", "plain", "ratio")),
     "judge": Mode(judge, ("plain loop % wrong", "isomarch % wrong"), ("maximum",), "passes"),
     "eval": Mode(evaluate, ("% within 1e-4",), ("minimum",), "99.9% or more"),
     "points": Mode(evaluation_speed, ("isomarch s", "yardstick s", "ratio")),
@@ -139,6 +173,7 @@ MODES = {
         "sound",
     ),
     "picture": Mode(picture, ("default to truth dB", "plain to truth dB", "between dB"), ("minimum",), "same"),
+    "motion": Mode(motion, ("default", "plain", "ratio"), ("geometric mean", "maximum")),
     "devices": Mode(devices, ("GPU to truth dB", "CPU to truth dB", "between dB"), ("minimum",), "same"),
     "cold": Mode(cold, ("isomarch s", "yardstick s", "ratio"), verdict="faster"),
     "memory": Mode(memory, ("peak MB",), ("maximum",), "under 400 MB"),
