@@ -311,22 +311,30 @@ static size_t unary_macro_length(const char *name) {
                : 0;
 }
 
+// Whether the brackets hold nothing, or a name that may be an outer macro's empty argument.
+static bool may_be_empty(const char *open, bool counts_names) {
+    const char *at = skip_blanks(open + 1);
+    while (counts_names && source_is_word_character(*at)) at++;
+    return *skip_blanks(at) == ')';
+}
+
 // glslang 12 takes `F()` for no argument, and not for an empty one, so it gets a macro that expands to
-// nothing.
+// nothing. That would spoil a name that is pasted to another.
 static const char *fill_empty_arguments(Arena *arena, const char *text) {
     Text unary = {.arena = arena}, out = {.arena = arena};
+    bool pastes = strstr(text, "##");
     for (const char *at = text; (at = strstr(at, "\n#")); at++) {
         const char *name = source_after_word(at + 2, "define");
         if (name && unary_macro_length(name))
             text_format(&unary, "%.*s ", (int)unary_macro_length(name), name);
     }
-    for (const char *at, *name; unary.length && (at = strstr(text, "()")); text = at + 1) {
+    for (const char *at, *name; unary.length && (at = strchr(text, '(')); text = at + 1) {
         for (name = at; name > text && source_is_word_character(name[-1]);) name--;
         text_append(&out, text, (size_t)(at + 1 - text));
         bool is_defined_here = name - text >= 7 && !strncmp(name - 7, "define ", 7);
-        if (name < at && !is_defined_here &&
+        if (name < at && !is_defined_here && may_be_empty(at, !pastes) &&
             source_find_word(unary.chars, unary.chars, arena_string(arena, name, (size_t)(at - name))))
-            text_format(&out, NOTHING);
+            text_format(&out, NOTHING " ");
     }
     text_append(&out, text, strlen(text));
     return out.chars;

@@ -161,9 +161,8 @@ class ShadertoyTest(ProgramTest):
             self.assert_near(self.draw(self.write(code), "1x1"), 51)
 
     def test_minified_macros_and_stray_semicolons(self):
-        code = "#define A.4\n#define B-A\n;struct S{float x;};;float f(){return S(B).x;};" + main(
-            "color.rgb=vec3(.6+f());"
-        )
+        code = "#define A.4\n#define N(a)a-A\n#define B(a,b)N(a)b\n"
+        code += ";struct S{float x;};;float f(){return S(B(,)).x;};" + main("color.rgb=vec3(.6+f());")
         self.assert_near(self.draw(self.write(code), "1x1"), 51)
 
     def test_main_vr_looks_through_the_camera(self):
