@@ -33,7 +33,7 @@ WIDTH, HEIGHT = 128, 72
 PATIENCE = 300  # seconds
 MATCH = 35  # decibels
 CHROMIUM = """chromium --headless --no-sandbox --enable-unsafe-swiftshader --ignore-gpu-blocklist --disable-sync
---disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom"""
+--disable-background-networking --disable-component-update --disable-quic --no-first-run --disable-gpu-watchdog --dump-dom"""
 SINE, LARGE = r"\b(sin|cos|tan)\s*\(", r"(\d{3}|\de\d)"
 SINE_HASH = re.compile(
     rf"(fract|mod)\s*\(([^;]*{SINE}[^;]*{LARGE}|[^;]*{LARGE}[^;]*{SINE})|fract\s*\(\s*{SINE}[^;]*\)\s*\*"
@@ -124,7 +124,7 @@ def render_in_chromium(settings: argparse.Namespace, shaders: list[Shader], angl
         Path(folder, "page.html").write_text(f"<script>{script}</script>")
         command = [
             "timeout",
-            str(PATIENCE),
+            str(PATIENCE * len(shaders)),
             *CHROMIUM.split(),
             f"--use-angle={angle}",
             f"--user-data-dir={folder}",
@@ -193,7 +193,7 @@ def compare(settings: argparse.Namespace, counts: Counter[str], shader: Shader, 
 
 def measure_matching(settings: argparse.Namespace, counts: Counter[str]) -> None:
     shaders = sample(settings, lambda shader: not shader.needs_media and not SINE_HASH.search(shader.code))
-    while batch := list(islice(shaders, 10)):
+    while batch := list(islice(shaders, 25)):
         drawings = [render_in_chromium(settings, batch, angle) for angle in settings.angle]
         for shader, *pictures in zip(batch, *drawings, strict=True):
             truths = [picture for picture in pictures if picture is not None]
