@@ -16,7 +16,7 @@ static const IrInstruction *instruction_at(const Generator *generator, IrValue v
 // Only AVX-512 has registers of one bit a lane. Elsewhere LLVM would repack such a vector at the edge of
 // every block, so there a varying bool is a word of ones or zeros.
 LLVMTypeRef generator_type(const Generator *generator, IrType type, bool varying) {
-    if (type == IR_BOOL && varying && generator->target->vector_lanes < 16) type = IR_INT;
+    if (type == IR_BOOL && varying && !jit_has_mask_registers(generator->target)) type = IR_INT;
     LLVMTypeRef scalar = type == IR_FLOAT ? LLVMFloatTypeInContext(generator->context)
                                           : LLVMIntTypeInContext(generator->context, type == IR_INT ? 32 : 1);
     return varying ? LLVMVectorType(scalar, (unsigned)generator->target->vector_lanes) : scalar;
@@ -556,6 +556,8 @@ static void begin_function(Generator *generator) {
     generator->entry = LLVMAddFunction(generator->module, GENERATOR_ENTRY,
                                        function_type(generator, generator->form != JIT_FUNCTION));
     generator_add_attribute(generator, "nounwind");
+    // Only with a frame pointer does LLVM align the registers that it spills.
+    LLVMAddTargetDependentFunctionAttr(generator->entry, "frame-pointer", "all");
     LLVMPositionBuilderAtEnd(generator->builder, generator_block(generator));
     generator->run_context = LLVMGetParam(generator->entry, 0);
     generator->x = LLVMGetParam(generator->entry, 1);

@@ -18,6 +18,8 @@ typedef struct JitTarget {
     bool use_cache;
 } JitTarget;
 
+static inline bool jit_has_mask_registers(const JitTarget *target) { return target->vector_lanes == 16; }
+
 // `cpu` is a name that LLVM knows, or NULL for the host. Code never uses what the host lacks.
 bool jit_describe_target(const char *cpu, bool use_cache, JitTarget *target, IsomarchError *error);
 void jit_set_vector_lanes(JitTarget *target, int lanes);

@@ -58,6 +58,15 @@ static bool is_worth_regrouping(const IrFunction *kernel) {
     return ir_contains(callee, IR_LOOP) || ir_cost(callee, 1, callee->count) >= LEAST_COST;
 }
 
+static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel) {
+    constexpr uint32_t LONG_KERNEL = 1000;
+    // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
+    if (is_worth_regrouping(kernel)) return 2 * target->vector_lanes;
+    // With few registers, a long kernel runs as fast at half the width, and compiles in half the time.
+    bool is_long = kernel->count >= LONG_KERNEL && !ir_contains(kernel, IR_CALL);
+    return is_long && !jit_has_mask_registers(target) ? target->packet_lanes / 2 : target->packet_lanes;
+}
+
 static JitForm form_of(const Code *code) {
     if (code->callee != NOT_CALLED) return JIT_FUNCTION;
     return is_worth_regrouping(code->function) ? JIT_COROUTINE : JIT_KERNEL;
@@ -100,9 +109,7 @@ bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const 
         if (!kernels[i]) abort();
         kernels[i]->is_coroutine = is_worth_regrouping(functions[i]);
         if (kernels[i]->is_coroutine) kernels[i]->queued_callee = jit_queued_callee(functions[i]);
-        // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
-        kernels[i]->packet_lanes =
-            kernels[i]->is_coroutine ? 2 * store->target.vector_lanes : store->target.packet_lanes;
+        kernels[i]->packet_lanes = choose_packet_lanes(&store->target, functions[i]);
         add_part(&batch, kernels[i], functions[i], NOT_CALLED);
     }
     pthread_mutex_unlock(&store->lock);
