@@ -82,6 +82,29 @@ static bool carry_changes(const IrCopy *copy, IrValue carry) {
            source_at(copy, next)->op != IR_UNDEFINED;
 }
 
+// Whether `condition` is plainly a part of the conjunction `truth`.
+static bool implies(const IrBuilder *builder, IrValue truth, IrValue condition, bool wanted, int depth) {
+    const IrInstruction *instruction = ir_at(builder, truth);
+    if (wanted ? truth == condition : instruction->op == IR_NOT && instruction->operands[0] == condition)
+        return true;
+    return instruction->op == IR_AND && depth &&
+           (implies(builder, instruction->operands[0], condition, wanted, depth - 1) ||
+            implies(builder, instruction->operands[1], condition, wanted, depth - 1));
+}
+
+// A next value matters only if the loop goes round again. Without the choices that this settles, the counter
+// of a loop that may leave early is the same in every lane, and bounds its trips.
+static IrValue given_again(const IrBuilder *builder, IrValue value, IrValue again) {
+    constexpr int DEPTH = 6;
+    while (ir_at(builder, value)->op == IR_SELECT) {
+        const IrValue *operands = ir_at(builder, value)->operands;
+        bool holds = implies(builder, again, operands[0], true, DEPTH);
+        if (!holds && !implies(builder, again, operands[0], false, DEPTH)) break;
+        value = operands[holds ? 1 : 2];
+    }
+    return value;
+}
+
 IrValue ir_copy_loop(IrCopy *copy, IrValue loop, uint32_t fuel) {
     IrBuilder *builder = copy->builder;
     IrValue body = ir_skip(copy->source, loop + 1, IR_CARRY), end = source_at(copy, loop)->immediate;
@@ -98,7 +121,7 @@ IrValue ir_copy_loop(IrCopy *copy, IrValue loop, uint32_t fuel) {
     for (IrValue at = loop + 1; at < body; at++) {
         const IrValue *next = ir_copied(copy, ir_next_value(copy->source, at));
         for (uint32_t i = 0; i < width(copy) && next[i] && carry_changes(copy, at); i++)
-            ir_next(builder, ir_copied(copy, at)[i], next[i]);
+            ir_next(builder, ir_copied(copy, at)[i], given_again(builder, next[i], again));
     }
     ir_end_loop(builder, new_loop, again);
     return copy_results(copy, loop, new_loop);

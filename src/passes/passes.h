@@ -21,6 +21,9 @@ typedef struct GroundSplit {
 } GroundSplit;
 GroundSplit pass_split_ground(const IrFunction *function);
 
+// Computes before a loop what is costly and the same on each of its rounds.
+const IrFunction *pass_move_invariants(const IrFunction *function);
+
 // Turns branches that are cheaper to compute than to test into selects.
 const IrFunction *pass_flatten(const IrFunction *function);
 

@@ -42,6 +42,7 @@ static const IrFunction *suit_to_target(PlanLowering *lowering, const IrFunction
 
 const IrFunction *plan_lower(PlanLowering *lowering, const IrFunction *function) {
     PlanPrelude prelude = {.first_slot = lowering->slot_count};
+    function = pass_move_invariants(function);
     function =
         pass_hoist(suit_to_target(lowering, pass_add_fuel(function)), prelude.first_slot, &prelude.function);
     lowering->slot_count += prelude.function->output_count;

@@ -33,8 +33,8 @@ static void assert_same_results(const IrFunction *before, const IrFunction *afte
 }
 
 static void passes_keep_the_results_of_random_kernels(void **state) {
-    const IrFunction *(*const passes[])(const IrFunction *) = {copy_plainly, pass_unroll, pass_flatten,
-                                                               pass_add_fuel, pass_use_comparisons};
+    const IrFunction *(*const passes[])(const IrFunction *) = {
+        copy_plainly, pass_unroll, pass_flatten, pass_add_fuel, pass_use_comparisons, pass_move_invariants};
     for (uint32_t seed = 1; seed <= 100; seed++) {
         const IrFunction *kernel = random_kernel(ir_module_create(*state), seed), *prelude;
         for (size_t i = 0; i < COUNT_OF(passes); i++)
@@ -64,6 +64,30 @@ static void unrolling_again_does_not_multiply_a_nest(void **state) {
                                             "for (int k = 0; k < 15; k++) x = sin(x); return x;");
     for (int i = 0; i < 4; i++) nest = pass_unroll(nest);
     assert_in_range(compile_count(nest, IR_SIN), 15, 15 * 15);
+}
+
+static void a_loop_that_may_leave_early_still_has_a_known_bound(void **state) {
+    static const char *const exits[] = {"if (x > y) break;", "if (x > y) return z;",
+                                        "if (x > y) break; if (x < z) continue; if (x > 9.0) return y;"};
+    for (size_t i = 0; i < COUNT_OF(exits); i++) {
+        const char *body =
+            arena_format(*state, "for (int i = 0; i < 99; i++) { %s x += 1.0; } return x;", exits[i]);
+        const IrFunction *function = pass_flatten(of_body(state, body));
+        function = pass_add_fuel(pass_flatten(function));
+        assert_false(ir_contains(function, IR_BURN));
+        assert_true(compile_run(function, 0, 2.5F, -1) == (i == 1 ? -1 : 3));
+    }
+}
+
+static void costly_invariants_leave_their_loop(void **state) {
+    const IrFunction *function =
+        pass_move_invariants(of_body(state, "while (x < 9.0) x += sin(y + z) * cos(x); return x;"));
+    IrValue loop = 1;
+    for (int sines = 0; function->instructions[loop].op != IR_LOOP || !sines; loop++) {
+        assert_true(function->instructions[loop].op != IR_LOOP && function->instructions[loop].op != IR_COS);
+        sines += function->instructions[loop].op == IR_SIN;
+    }
+    assert_int_equal(compile_count(function, IR_SIN), 1);
 }
 
 static void only_cheap_branches_flatten(void **state) {
@@ -201,6 +225,8 @@ int main(void) {
         ARENA_TEST(passes_keep_the_results_of_random_kernels),
         ARENA_TEST(only_short_fixed_loops_unroll),
         ARENA_TEST(unrolling_again_does_not_multiply_a_nest),
+        ARENA_TEST(a_loop_that_may_leave_early_still_has_a_known_bound),
+        ARENA_TEST(costly_invariants_leave_their_loop),
         ARENA_TEST(only_cheap_branches_flatten),
         ARENA_TEST(fuel_ends_an_endless_loop_and_names_it),
         ARENA_TEST(planes_are_parted_from_a_union),
