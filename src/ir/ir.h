@@ -169,7 +169,8 @@ typedef struct IrFunction {
     uint32_t parameter_count;
     const IrValue *outputs;
     uint32_t output_count;
-    bool sparse; // a hint on a finished kernel: few neighbouring pixels make each of its calls
+    bool sparse;   // a hint on a finished kernel: few neighbouring pixels make each of its calls
+    bool has_gaps; // another: a pixel whose first output is 0.0 is never used, and need not be stored
 } IrFunction;
 
 // What functions share. Start from ir_module_create.

@@ -499,6 +499,12 @@ static Packet generate_derivative(Generator *generator, IrValue at) {
     return packet;
 }
 
+static LLVMValueRef block_index(Generator *generator, const IrInstruction *shift) {
+    bool is_y = instruction_at(generator, shift->operands[0])->immediate;
+    return LLVMBuildAShr(generator->builder, is_y ? generator->y : generator->x,
+                         generator_part(generator, shift->operands[1], 0, false), "");
+}
+
 static IrValue generate_instruction(Generator *generator, IrValue at, const Packet *mask) {
     const IrInstruction *instruction = instruction_at(generator, at);
     Packet *value = &generator->values[at];
@@ -518,6 +524,10 @@ static IrValue generate_instruction(Generator *generator, IrValue at, const Pack
             load_packet(generator, LLVMGetParam(generator->entry, 1), LLVMGetParam(generator->entry, 4), at);
         break;
     default:
+        if (generator->form != JIT_FUNCTION && uniformity_is_block_index(generator->function, at)) {
+            value->parts[0] = block_index(generator, instruction);
+            break;
+        }
         if (!ir_is_arithmetic(instruction->op) || generator->fused[at]) break;
         for (int part = 0; part < generator_parts(generator, generator->varying[at]); part++)
             value->parts[part] = arithmetic_generate(generator, at, part);
@@ -583,7 +593,7 @@ void generator_write_function(LLVMModuleRef module, const JitTarget *target, con
                            .builder = LLVMCreateBuilderInContext(context),
                            .pointer_type = LLVMPointerTypeInContext(context, 0),
                            .int_type = LLVMInt32TypeInContext(context),
-                           .varying = uniformity_find_varying(&arena, function),
+                           .varying = uniformity_find_varying(&arena, function, is_kernel),
                            .values = ARENA_NEW(&arena, Packet, function->count)};
     generator.fused = arithmetic_find_fused(&arena, function, generator.varying);
     begin_function(&generator);

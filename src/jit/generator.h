@@ -83,7 +83,9 @@ void coroutine_end(const Generator *generator);
 void queue_call(Generator *generator, IrValue call, LLVMValueRef lanes);
 
 // uniformity.c: for each value, whether it can differ between the active lanes of a packet.
-bool *uniformity_find_varying(Arena *arena, const IrFunction *function);
+bool *uniformity_find_varying(Arena *arena, const IrFunction *function, bool is_kernel);
+// Whether the value is a pixel's x or y, shifted so far right that a whole packet shares it.
+bool uniformity_is_block_index(const IrFunction *kernel, IrValue value);
 
 // arithmetic.c
 bool *arithmetic_find_fused(Arena *arena, const IrFunction *function, const bool *varying);

@@ -191,21 +191,6 @@ static LLVMValueRef lane_address(const Generator *generator, const Plane *plane,
     return word_address(generator, corner, pixel_index(generator, plane, x, y, false));
 }
 
-static Packet load_anywhere(Generator *generator, IrValue value, const Plane *plane) {
-    const IrValue *operands = generator->function->instructions[value].operands;
-    bool varying = generator->varying[value];
-    Packet packet = {0};
-    for (int part = 0; part < generator_parts(generator, varying); part++) {
-        LLVMValueRef x = clamp_index(generator, generator_part(generator, operands[0], part, varying),
-                                     plane->width, varying);
-        LLVMValueRef y = clamp_index(generator, generator_part(generator, operands[1], part, varying),
-                                     plane->height, varying);
-        packet.parts[part] =
-            gather(generator, IR_FLOAT, plane->words, pixel_index(generator, plane, x, y, varying), varying);
-    }
-    return packet;
-}
-
 // A packet touches a little of many rows and planes: more streams than a processor will follow by itself.
 static void prefetch_ahead(const Generator *generator, LLVMValueRef address, bool for_writing) {
     enum { BYTES_AHEAD = 128, KEEP_NEAREST = 3, DATA = 1 };
@@ -213,6 +198,85 @@ static void prefetch_ahead(const Generator *generator, LLVMValueRef address, boo
         memory_address(generator, address, BYTES_AHEAD), generator_int(generator, for_writing ? 1 : 0, false),
         generator_int(generator, KEEP_NEAREST, false), generator_int(generator, DATA, false)};
     generator_intrinsic(generator, "llvm.prefetch", arguments, COUNT_OF(arguments));
+}
+
+// Whether in each row of the packet the indices count up by one.
+static LLVMValueRef are_consecutive(const Generator *generator, const Packet *indices) {
+    LLVMBuilderRef builder = generator->builder;
+    int lanes = generator->target->vector_lanes, run = generator_run_length(generator);
+    LLVMValueRef firsts[JIT_MAX_LANES], offsets[JIT_MAX_LANES];
+    for (int lane = 0; lane < lanes; lane++) {
+        firsts[lane] = generator_int(generator, lane - lane % run, false);
+        offsets[lane] = generator_int(generator, lane % run, false);
+    }
+    LLVMValueRef holds = LLVMConstAllOnes(generator_bits_type(generator));
+    for (int part = 0; part < generator->parts; part++) {
+        LLVMValueRef index = indices->parts[part];
+        LLVMValueRef first =
+            LLVMBuildShuffleVector(builder, index, index, LLVMConstVector(firsts, (unsigned)lanes), "");
+        LLVMValueRef expected = LLVMBuildAdd(builder, first, LLVMConstVector(offsets, (unsigned)lanes), "");
+        holds = LLVMBuildAnd(builder, holds, LLVMBuildICmp(builder, LLVMIntEQ, index, expected, ""), "");
+    }
+    return generator_intrinsic(generator, "llvm.vector.reduce.and", &holds, 1);
+}
+
+static LLVMValueRef load_consecutive(const Generator *generator, LLVMValueRef words, LLVMValueRef index) {
+    LLVMBuilderRef builder = generator->builder;
+    int lanes = generator->target->vector_lanes, run = generator_run_length(generator);
+    LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)run);
+    LLVMValueRef runs[2];
+    for (int lane = 0; lane < lanes; lane += run) {
+        LLVMValueRef first =
+            LLVMBuildExtractElement(builder, index, generator_int(generator, lane, false), "");
+        LLVMValueRef address = word_address(generator, words, first);
+        runs[lane / run] = runs[1] = LLVMBuildLoad2(builder, type, address, "");
+        LLVMSetAlignment(runs[1], sizeof(IrWord));
+        prefetch_ahead(generator, address, false);
+    }
+    return LLVMBuildShuffleVector(builder, runs[0], runs[1], generator_count_from(generator, 0, lanes), "");
+}
+
+// A gather takes several cycles a lane, and an image that is read shifted to one side needs none.
+static Packet load_maybe_shifted(const Generator *generator, LLVMValueRef words, const Packet *indices) {
+    enum { SHIFTED, SCATTERED, WAY_COUNT };
+    LLVMBuilderRef builder = generator->builder;
+    LLVMBasicBlockRef ways[] = {generator_block(generator), generator_block(generator)},
+                      after = generator_block(generator);
+    LLVMValueRef values[MAX_PARTS][WAY_COUNT];
+    LLVMBuildCondBr(builder, are_consecutive(generator, indices), ways[SHIFTED], ways[SCATTERED]);
+    for (int way = 0; way < WAY_COUNT; way++) {
+        LLVMPositionBuilderAtEnd(builder, ways[way]);
+        for (int part = 0; part < generator->parts; part++)
+            values[part][way] = way == SHIFTED
+                                    ? load_consecutive(generator, words, indices->parts[part])
+                                    : gather(generator, IR_FLOAT, words, indices->parts[part], true);
+        LLVMBuildBr(builder, after);
+    }
+    LLVMPositionBuilderAtEnd(builder, after);
+    Packet packet = {};
+    for (int part = 0; part < generator->parts; part++) {
+        packet.parts[part] = LLVMBuildPhi(builder, generator_type(generator, IR_FLOAT, true), "");
+        LLVMAddIncoming(packet.parts[part], values[part], ways, WAY_COUNT);
+    }
+    return packet;
+}
+
+static Packet load_anywhere(Generator *generator, IrValue value, const Plane *plane) {
+    const IrValue *operands = generator->function->instructions[value].operands;
+    bool varying = generator->varying[value];
+    Packet indices = {}, packet = {};
+    for (int part = 0; part < generator_parts(generator, varying); part++) {
+        LLVMValueRef x = clamp_index(generator, generator_part(generator, operands[0], part, varying),
+                                     plane->width, varying);
+        LLVMValueRef y = clamp_index(generator, generator_part(generator, operands[1], part, varying),
+                                     plane->height, varying);
+        indices.parts[part] = pixel_index(generator, plane, x, y, varying);
+    }
+    // Only the renderer's kernels are sparse. A shader's textures are seldom read pixel for pixel.
+    if (varying && generator->function->sparse) return load_maybe_shifted(generator, plane->words, &indices);
+    for (int part = 0; part < generator_parts(generator, varying); part++)
+        packet.parts[part] = gather(generator, IR_FLOAT, plane->words, indices.parts[part], varying);
+    return packet;
 }
 
 // A coordinate of the form (pixel + offset) >> shift, as a kernel reads its own image or a coarser one.
@@ -279,7 +343,7 @@ Packet memory_load(Generator *generator, IrValue value) {
     return packet;
 }
 
-void memory_store_outputs(Generator *generator) {
+static void store_outputs(Generator *generator) {
     const IrFunction *function = generator->function;
     int lanes = generator->target->vector_lanes, run = generator_run_length(generator);
     for (uint32_t channel = 0; channel < function->output_count; channel++) {
@@ -298,4 +362,29 @@ void memory_store_outputs(Generator *generator) {
             if (lane % JIT_PACKET_WIDTH == 0) prefetch_ahead(generator, address, true);
         }
     }
+}
+
+static LLVMValueRef is_all_gaps(Generator *generator) {
+    LLVMBuilderRef builder = generator->builder;
+    LLVMValueRef gaps = LLVMConstAllOnes(generator_bits_type(generator));
+    for (int part = 0; part < generator->parts; part++) {
+        LLVMValueRef first = generator_part(generator, generator->function->outputs[0], part, true);
+        gaps = LLVMBuildAnd(builder, gaps,
+                            LLVMBuildFCmp(builder, LLVMRealOEQ, first, LLVMConstNull(LLVMTypeOf(first)), ""),
+                            "");
+    }
+    return generator_intrinsic(generator, "llvm.vector.reduce.and", &gaps, 1);
+}
+
+void memory_store_outputs(Generator *generator) {
+    if (!generator->function->has_gaps) {
+        store_outputs(generator);
+        return;
+    }
+    LLVMBasicBlockRef wanted = generator_block(generator), after = generator_block(generator);
+    LLVMBuildCondBr(generator->builder, is_all_gaps(generator), after, wanted);
+    LLVMPositionBuilderAtEnd(generator->builder, wanted);
+    store_outputs(generator);
+    LLVMBuildBr(generator->builder, after);
+    LLVMPositionBuilderAtEnd(generator->builder, after);
 }

@@ -2,6 +2,14 @@
 
 #include "jit/generator.h"
 
+// Packets lie on a grid, and none is higher than it is wide.
+bool uniformity_is_block_index(const IrFunction *kernel, IrValue value) {
+    const IrInstruction *instructions = kernel->instructions, *shift = &instructions[value];
+    if (shift->op != IR_ISHR || instructions[shift->operands[0]].op != IR_PARAMETER) return false;
+    const IrInstruction *amount = &instructions[shift->operands[1]];
+    return amount->op == IR_CONSTANT && amount->immediate < 31 && 1U << amount->immediate >= JIT_PACKET_WIDTH;
+}
+
 static bool varies(const IrFunction *function, const bool *varying, IrValue value) {
     const IrInstruction *instructions = function->instructions, *instruction = &instructions[value];
     const IrValue *operands = instruction->operands;
@@ -22,12 +30,14 @@ static bool varies(const IrFunction *function, const bool *varying, IrValue valu
     return false;
 }
 
-bool *uniformity_find_varying(Arena *arena, const IrFunction *function) {
+bool *uniformity_find_varying(Arena *arena, const IrFunction *function, bool is_kernel) {
     bool *varying = ARENA_NEW(arena, bool, function->count);
     for (bool changed = true; changed;) {
         changed = false;
         for (IrValue value = 1; value < function->count; value++)
-            if (!varying[value] && varies(function, varying, value)) changed = varying[value] = true;
+            if (!varying[value] && varies(function, varying, value) &&
+                !(is_kernel && uniformity_is_block_index(function, value)))
+                changed = varying[value] = true;
     }
     return varying;
 }
