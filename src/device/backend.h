@@ -47,6 +47,8 @@ typedef struct DeviceBackend {
     bool (*read_image)(Device *device, const DeviceImage *image, void *pixels, IsomarchError *error);
     // Returns once the work is done.
     bool (*run)(Device *device, const DeviceRun *run, DeviceReport *report, IsomarchError *error);
+    // Optional. Gives an image another size if its memory has room, and it then holds anything.
+    bool (*reshape_image)(DeviceImage *image, int width, int height);
 } DeviceBackend;
 
 // The first member of each backend's own struct.

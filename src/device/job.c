@@ -27,10 +27,19 @@ bool job_compile(Job *job, PlanStage stage, IsomarchError *error) {
     return true;
 }
 
+// A headset changes its resolution between frames, and cannot wait for memory to be allocated.
+static bool reshape(const Job *job, PlanImage image, int width, int height) {
+    const DeviceBackend *backend = job->device->backend;
+    PlanShape shape = job->plan.shapes[image];
+    return width && height && backend->reshape_image &&
+           backend->reshape_image(job->images[image], plan_side(shape, width), plan_side(shape, height));
+}
+
 void job_resize(Job *job, int width, int height) {
     if (width == job->width && height == job->height) return;
     for (int i = 0; i < PLAN_IMAGE_COUNT; i++) {
-        if (job->images[i]) job->device->backend->destroy_image(job->device, job->images[i]);
+        if (!job->images[i] || reshape(job, i, width, height)) continue;
+        job->device->backend->destroy_image(job->device, job->images[i]);
         job->images[i] = NULL;
     }
     job->width = width;

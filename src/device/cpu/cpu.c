@@ -203,7 +203,8 @@ static void destroy(Device *device) {
 }
 
 static const DeviceBackend BACKEND = {destroy,       create_kernels, destroy_kernel, create_image,
-                                      destroy_image, write_image,    read_image,     run};
+                                      destroy_image, write_image,    read_image,     run,
+                                      nullptr};
 
 Device *cpu_device_create_for(const JitTarget *target, int threads, IsomarchError *error) {
     Pool *pool = threads <= MAX_THREADS ? pool_create(threads) : NULL;

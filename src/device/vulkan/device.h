@@ -13,6 +13,7 @@ enum { VULKAN_MAX_SLICES = 64 }; // in a submission
 typedef struct VulkanImage {
     VulkanBuffer buffer;
     int width, height, channels;
+    size_t capacity; // in bytes, of which the buffer's size are in use
 } VulkanImage;
 
 typedef struct VulkanKernel {

@@ -34,11 +34,21 @@ static DeviceImage *create_image(Device *base, int width, int height, int channe
         error_set(error, "out of memory");
         return NULL;
     }
-    *image = (VulkanImage){.width = width, .height = height, .channels = channels};
+    *image = (VulkanImage){.width = width, .height = height, .channels = channels, .capacity = size};
     if (vulkan_buffer_reserve(context, &image->buffer, VULKAN_ON_DEVICE, size, error))
         return (DeviceImage *)image;
     free(image);
     return NULL;
+}
+
+static bool reshape_image(DeviceImage *handle, int width, int height) {
+    VulkanImage *image = (VulkanImage *)handle;
+    size_t size = (size_t)width * (size_t)height * (size_t)image->channels * sizeof(IrWord);
+    if (width > LONGEST_SIDE || height > LONGEST_SIDE || size > image->capacity) return false;
+    image->width = width;
+    image->height = height;
+    image->buffer.size = size;
+    return true;
 }
 
 bool vulkan_upload(VulkanDevice *device, const VulkanBuffer *buffer, const void *bytes,
@@ -79,6 +89,7 @@ static const DeviceBackend BACKEND = {.destroy = destroy,
                                       .create_kernels = vulkan_create_kernels,
                                       .destroy_kernel = vulkan_destroy_kernel,
                                       .create_image = create_image,
+                                      .reshape_image = reshape_image,
                                       .destroy_image = destroy_image,
                                       .write_image = write_image,
                                       .read_image = read_image,
