@@ -65,6 +65,7 @@ IsomarchLook default_look() {
 // ---- Links ----
 
 bool scene_has_background() { return false; }
+bool scene_has_shade() { return false; }
 
 IsomarchMaterial scene_material(vec3 point, vec3 normal) { return default_material(); }
 IsomarchLight[LIGHT_COUNT] scene_lights() { return default_lights(); }

@@ -15,6 +15,8 @@ bool look_link_call(Planner *planner, IrBuilder *builder, const char *name, cons
         ir_inline(builder, hook, arguments, results);
     else if (!strcmp(name, "scene_has_background"))
         *results = ir_bool(builder, look->hooks[LOOK_BACKGROUND].whole);
+    else if (!strcmp(name, "scene_has_shade"))
+        *results = ir_bool(builder, look->hooks[LOOK_SHADE].whole);
     else if (!strcmp(name, "chosen_shading"))
         *results = ir_int(builder, (int32_t)look->style.shading);
     else if (!strcmp(name, "chosen_projection"))

@@ -20,7 +20,7 @@ static const struct {
     {"load_points", 4},
     {"load_coarser", IR_MAX_CHANNELS},
     {"load_corner_sample", IR_MAX_CHANNELS},
-    {"load_corner", 10},
+    {"load_corner", 8},
     {"load_filling", 1},
     {"load_lender", 4},
 };
@@ -127,6 +127,7 @@ static const IrFunction *link_kernel(Planner *planner, const char *name) {
         linked.output_count = look_channels(&planner->look);
     IrFunction kernel = *plan_lower_kernel(&planner->lowering, &linked);
     kernel.sparse = planner->sharing.samples;
+    kernel.has_gaps = strstr(name, "_where_traced");
     return arena_copy(kernel.module->arena, &kernel, sizeof kernel);
 }
 
@@ -163,7 +164,7 @@ static void add_lattices(Planner *planner, Plan *plan, int finest) {
     plan->alignment = 1 << PLAN_LATTICE_COUNT;
 }
 
-// Patches come between the last two lattices, and spare most of the last.
+// Patches come before the last two lattices, and spare most of both.
 static void add_patches(Planner *planner, Plan *plan) {
     plan->alignment = 1 << PLAN_PATCH_SHIFT;
     if (planner->sharing.samples) add_lattices(planner, plan, PLAN_PATCH_SHIFT - 1);
@@ -171,8 +172,13 @@ static void add_patches(Planner *planner, Plan *plan) {
     add_step(plan, PLAN_SAMPLE, link_kernel(planner, "kernel_filling"), PLAN_FILLINGS, PLAN_LATTICE);
     plan->shapes[PLAN_CORNERS].shift = plan->shapes[PLAN_FILLINGS].shift = PLAN_PATCH_SHIFT;
     if (!planner->sharing.samples) return;
-    add_step(plan, PLAN_SAMPLE, link_kernel(planner, "kernel_refine_traced"), PLAN_LATTICE, PLAN_LATTICE + 1);
-    plan->shapes[PLAN_LATTICE].shift = 1;
+    static const char *const REFINERS[PLAN_PATCH_SHIFT - 1] = {"kernel_halves_where_traced",
+                                                               "kernel_quarters_where_traced"};
+    for (int level = COUNT_OF(REFINERS) - 1; level >= 0; level--) {
+        PlanImage image = PLAN_LATTICE + level;
+        add_step(plan, PLAN_SAMPLE, link_kernel(planner, REFINERS[level]), image, image + 1);
+        plan->shapes[image].shift = level + 1;
+    }
 }
 
 Plan plan_create(Planner *planner, PlanProduct product) {

@@ -9,7 +9,7 @@
 
 // The images of a plan. The lattices of shaders/renderer/lattice.glsl come last, each half as fine as the one
 // before.
-enum { PLAN_LATTICE_COUNT = 5, PLAN_PATCH_SHIFT = 2 };
+enum { PLAN_LATTICE_COUNT = 5, PLAN_PATCH_SHIFT = 3 };
 typedef enum PlanImage {
     PLAN_RESULT,
     PLAN_POINTS,

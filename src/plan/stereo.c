@@ -124,10 +124,12 @@ void stereo_set_eye(Planner *planner, const IsomarchFrame *eye_frame, const Plan
                     const PlanView *lender) {
     Pyramid own = pyramid_of(eye_frame, view), other = lender ? pyramid_of(eye_frame, lender) : own;
     Vector columns[] = {own.across, own.down, own.corner, vector_subtract(own.eye, other.eye)};
-    float to_lender[COUNT_OF(columns)][3], gaze[3];
+    float to_lender[COUNT_OF(columns)][3], from_lender[3], gaze[3];
     for (size_t i = 0; i < COUNT_OF(columns); i++) vector_store(project(&other, columns[i]), to_lender[i]);
     vector_store(vector_unit(vector_from(eye_frame->stereo.gaze)), gaze);
     plan_set_uniform(planner, "image_to_lender", to_lender, sizeof to_lender);
+    vector_store(vector_subtract(own.eye, other.eye), from_lender);
+    plan_set_uniform(planner, "from_lender", from_lender, sizeof from_lender);
     PLAN_SET(planner, "lender_size", int32_t, lender ? eye_frame->region.width : 0, eye_frame->region.height);
     PLAN_SET(planner, "foveation", float, eye_frame->stereo.foveation);
     plan_set_uniform(planner, "gaze", gaze, sizeof gaze);
