@@ -1,12 +1,12 @@
 // A late frame is felt more than a soft one, and a change more than either state. So detail goes at once,
-// comes back in steps too small to see, and stays as it is while frames take between SPARE and all of their
+// comes back in steps too small to see, and stays as it is while frames take between SPARE and TIGHT of their
 // time.
 
 #include "xr/budget.h"
 
 #include "live/support.h"
 
-static const double AIM = 0.85, SPARE = 0.8;
+static const double SPARE = 0.8, AIM = 0.85, TIGHT = 0.93;
 // Thrift up to the first is foveation, and beyond it, fewer pixels.
 static const double FULL_FOVEATION = 0.7, MOST_THRIFT = FULL_FOVEATION + 4 * M_LN2;
 static const double STEP_BACK = 0.04;
@@ -34,7 +34,7 @@ void budget_record(Budget *budget, double milliseconds, double allowed) {
     // One slow frame alone is something else on the machine.
     double load = milliseconds / allowed, lasting = fmin(load, budget->last_load);
     budget->last_load = load;
-    if (lasting > 1) give_up(budget, lasting);
+    if (lasting > TIGHT) give_up(budget, lasting);
     if (load < SPARE)
         give_back(budget);
     else
