@@ -9,7 +9,7 @@ import { compile } from "./server.js";
 /** @import { Player, PlayerState } from "../player/player.js" */
 /** @import { Editor } from "./editor.js" */
 
-const TYPING_PAUSE = 80; // milliseconds
+const TYPING_PAUSE = 30; // milliseconds
 const PROFILE_PAUSE = 800;
 
 export class Builder {
