@@ -163,7 +163,11 @@ test("a page", async (t) => {
       // Frames that seem to take no time are drawn at full size.
       const measure = painter.screen.measure.bind(painter.screen);
       window.drawn = 0;
-      painter.screen.measure = (work) => measure(work).then(() => (window.drawn++, 0));
+      painter.screen.measure = async (work) => {
+        measure(work);
+        window.drawn++;
+        return 0;
+      };
     }, VIEWPORT);
     await page.getByRole("button", { name: "Enter VR" }).click();
     const eye = { width: VIEWPORT.width / 2, height: VIEWPORT.height };
@@ -236,6 +240,14 @@ test("a Shadertoy shader keeps its buffers, textures and mouse", async (t) => {
   assertAlike(await settledPicture(page), render(scene, VIEWPORT, "--time=0.1"));
   await page.mouse.click(100, 50);
   assert.equal((await settledPicture(page)).data[2], 100);
+});
+
+test("a loop that never ends is an error with its line", async (t) => {
+  const source = `void mainImage(out vec4 color, vec2 at) {
+    for (; color.x < at.x; color.y++) color.x *= 2.0;
+  }`;
+  const page = await openExport(t, write("endless.glsl", source));
+  await page.getByText("endless.glsl:2: error: this loop does not end").waitFor();
 });
 
 test("a shader export is the plain picture, in bare WebGL2", async (t) => {
