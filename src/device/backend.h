@@ -57,3 +57,7 @@ struct Device {
     IsomarchDeviceKind kind; // CPU or GPU; plan_lower prepares functions for each
     char name[320];
 };
+
+// The backend's create_kernels, once every function is known to be within IR_MAX_SIZE.
+bool device_create_kernels(Device *device, const IrFunction *const *functions, size_t count,
+                           DeviceKernel **kernels, IsomarchError *error);

@@ -8,6 +8,8 @@
 
 enum { MAX_STEPS = 16 << 20 };
 
+static const char TOO_LARGE[] = "the function is too large once its calls are inlined: " IR_SIZE_LIMIT;
+
 _Noreturn void lower_fail(Lowering *lowering, const char *message) {
     error_at(lowering->error, lowering->site.file, lowering->site.line, "%s", message);
     longjmp(lowering->failure, 1);
@@ -151,8 +153,7 @@ static void declare_variable(Lowering *lowering, SpirvWords variable) {
 
 void lower_instruction(Lowering *lowering, SpirvWords instruction) {
     if (++lowering->steps > MAX_STEPS || lowering->builder->instructions.count > MAX_INSTRUCTIONS)
-        lower_fail(lowering,
-                   "the function is too large once its calls are inlined: the limit is 2 million operations");
+        lower_fail(lowering, TOO_LARGE);
     switch (spirv_op(instruction)) {
     case SpvOpNoLine: break;
     case SpvOpLine: move_to_line(lowering, instruction); break;
@@ -262,5 +263,9 @@ const IrFunction *front_lower(const FrontProgram *program, FrontFunction functio
                          .pointers = ARENA_NEW(&builder.scratch, Pointer, program->spirv.bound),
                          .site = {.file = front_describe(program, function).file},
                          .error = error};
-    return catch_failure(&lowering, function);
+    const IrFunction *lowered = catch_failure(&lowering, function);
+    if (!lowered || ir_size(lowered) <= IR_MAX_SIZE) return lowered;
+    IrSite site = front_describe(program, function);
+    error_at(error, site.file, site.line, TOO_LARGE);
+    return nullptr;
 }

@@ -8,7 +8,8 @@
 
 #include <setjmp.h>
 
-enum { MAX_INSTRUCTIONS = 2000000, MAX_NESTING = 2000 };
+// The first counts dead code too.
+enum { MAX_INSTRUCTIONS = 4 * IR_MAX_SIZE, MAX_NESTING = 2000 };
 
 typedef uint32_t Cell;
 typedef struct OutlinedFunction OutlinedFunction;

@@ -47,6 +47,15 @@ int ir_cost(const IrFunction *function, IrValue begin, IrValue end) {
     return cost;
 }
 
+size_t ir_size(const IrFunction *function) {
+    size_t size = 0;
+    for (IrValue at = 1; at < function->count; at++) {
+        IrOp op = function->instructions[at].op;
+        size += ir_is_arithmetic(op) ? (size_t)ir_ops[op].cost : !ir_is_leaf(op);
+    }
+    return size;
+}
+
 uint32_t *ir_count_uses(Arena *arena, const IrFunction *function) {
     uint32_t *uses = ARENA_NEW(arena, uint32_t, function->count);
     for (IrValue at = 0; at < function->count; at++) {

@@ -529,6 +529,7 @@ static IrValue generate_instruction(Generator *generator, IrValue at, const Pack
             break;
         }
         if (!ir_is_arithmetic(instruction->op) || generator->fused[at]) break;
+        blocks_make_room(generator, generator_parts(generator, generator->varying[at]));
         for (int part = 0; part < generator_parts(generator, generator->varying[at]); part++)
             value->parts[part] = arithmetic_generate(generator, at, part);
     }

@@ -39,6 +39,8 @@ typedef struct Generator {
     const bool *varying; // for each value
     const bool *fused;   // for each value: a product that its one user, a sum, computes
     Packet *values;
+    LLVMBasicBlockRef block; // that the last operation went into
+    int block_length;
 } Generator;
 
 void generator_write_function(LLVMModuleRef module, const JitTarget *target, const IrFunction *function,
@@ -73,6 +75,9 @@ LLVMValueRef generator_intrinsic(const Generator *generator, const char *name, L
                                  unsigned count);
 
 void generator_add_attribute(const Generator *generator, const char *name);
+
+// blocks.c: may start a new block.
+void blocks_make_room(Generator *generator, int operations);
 
 // coroutine.c
 void coroutine_begin(Generator *generator);

@@ -8,6 +8,8 @@
 enum { UNROLL_BUDGET = 1500 };
 // How many budgets a nest of fixed loops may come to over all runs of the pass.
 enum { NEST_ALLOWANCE = 4 };
+// In instructions. However many loops a function has, it stops growing here.
+enum { LARGEST_RESULT = IR_MAX_SIZE / 5 };
 
 static bool copied_constant(const void *context, IrValue value, IrWord *word) {
     const IrCopy *copy = context;
@@ -44,6 +46,7 @@ static int64_t eventual_cost(const IrFunction *function, IrValue loop) {
 static IrValue unroll(IrCopy *copy, IrValue at) {
     const IrInstruction *instruction = &copy->source->instructions[at];
     if (instruction->op != IR_LOOP || only_repeats_a_call(copy->source, at)) return 0;
+    if (copy->builder->instructions.count > LARGEST_RESULT) return 0;
     int *budget = copy->context, whole_budget = *budget;
     // A loop that tests first makes one last, empty trip.
     int limit = 1 + whole_budget / ir_cost(copy->source, at, instruction->immediate + 1);

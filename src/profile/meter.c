@@ -105,7 +105,7 @@ static bool compile(Meter *meter, IsomarchError *error) {
         count += is_new;
         twin_of[i] = count - 1;
     }
-    if (!meter->kernel_count && !device->backend->create_kernels(device, twins, count, meter->kernels, error))
+    if (!meter->kernel_count && !device_create_kernels(device, twins, count, meter->kernels, error))
         return false;
     meter->kernel_count = count;
     for (size_t i = 0; i < meter->step_count; i++)

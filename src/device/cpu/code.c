@@ -58,13 +58,24 @@ static bool is_worth_regrouping(const IrFunction *kernel) {
     return ir_contains(callee, IR_LOOP) || ir_cost(callee, 1, callee->count) >= LEAST_COST;
 }
 
+static size_t size_with_callees(const IrFunction *kernel) {
+    size_t largest = 0;
+    for (IrValue at = 1; at < kernel->count; at++) {
+        if (kernel->instructions[at].op != IR_CALL) continue;
+        size_t size = kernel->module->callees.items[kernel->instructions[at].immediate]->count;
+        if (size > largest) largest = size;
+    }
+    return kernel->count + largest;
+}
+
 static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel) {
-    constexpr uint32_t LONG_KERNEL = 1000;
+    enum { LONG_KERNEL = 1000, HUGE_KERNEL = 20000 };
     // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
     if (is_worth_regrouping(kernel)) return 2 * target->vector_lanes;
     // With few registers, a long kernel runs as fast at half the width, and compiles in half the time.
     bool is_long = kernel->count >= LONG_KERNEL && !ir_contains(kernel, IR_CALL);
-    return is_long && !jit_has_mask_registers(target) ? target->packet_lanes / 2 : target->packet_lanes;
+    bool is_narrow = (is_long && !jit_has_mask_registers(target)) || size_with_callees(kernel) >= HUGE_KERNEL;
+    return is_narrow ? target->packet_lanes / 2 : target->packet_lanes;
 }
 
 static JitForm form_of(const Code *code) {
