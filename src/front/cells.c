@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+// Each number that a write may reach becomes a register, and allocating those takes time with their square.
+enum { MOST_ADDRESSED = 4096 };
+
 Cell cells_push(Lowering *lowering, IrValue value) {
     ARRAY_PUSH(lowering->arena, &lowering->cells, value);
     return (Cell)lowering->cells.count - 1;
@@ -129,6 +132,8 @@ void cells_load(Lowering *lowering, SpirvId pointer, IrValue *values) {
 void cells_store(Lowering *lowering, SpirvId pointer, const IrValue *values) {
     IrBuilder *builder = lowering->builder;
     Pointer to = lowering->pointers[pointer];
+    if (to.selector && (size_t)to.target_count * lower_size(lowering, pointer) > MOST_ADDRESSED)
+        lower_fail(lowering, "this array is too large to set at a variable index: the limit is 4,096 numbers");
     lowering->steps += (size_t)to.target_count * lower_size(lowering, pointer) / 4;
     for (uint32_t j = 0; j < to.target_count; j++) {
         IrValue chosen =

@@ -179,6 +179,7 @@ static Loop describe_loop(Walk walk, SpirvWords loop_merge) {
 static void lower_loop(Walk outer, SpirvId header, SpirvWords loop_merge) {
     Lowering *lowering = outer.lowering;
     IrBuilder *builder = lowering->builder;
+    if (++lowering->loop_depth > MAX_LOOP_DEPTH) lower_fail(lowering, "loops are nested too deep: the limit is 100");
     Loop loop = describe_loop(outer, loop_merge);
     size_t count = loop.written.count;
     IrValue *carries = ARENA_NEW(lowering->arena, IrValue, count),
@@ -205,6 +206,7 @@ static void lower_loop(Walk outer, SpirvId header, SpirvWords loop_merge) {
         exits[i] = cells_read(lowering, loop.first_exit + (Cell)i);
     }
     ir_end_loop(builder, region, running(lowering));
+    lowering->loop_depth--;
     cells_roll_back(lowering, checkpoint);
     for (size_t i = 0; i < count; i++)
         cells_write(lowering, loop.written.items[i], ir_result(builder, region, exits[i]));

@@ -9,7 +9,7 @@
 #include <setjmp.h>
 
 // The first counts dead code too.
-enum { MAX_INSTRUCTIONS = 4 * IR_MAX_SIZE, MAX_NESTING = 2000 };
+enum { MAX_INSTRUCTIONS = 4 * IR_MAX_SIZE, MAX_NESTING = 2000, MAX_LOOP_DEPTH = 100 };
 
 typedef uint32_t Cell;
 typedef struct OutlinedFunction OutlinedFunction;
@@ -54,7 +54,7 @@ typedef struct Lowering {
 
     IrSite site;
     size_t steps;
-    int depth;
+    int depth, loop_depth;
     IsomarchError *error;
     jmp_buf failure;
 } Lowering;

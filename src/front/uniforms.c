@@ -76,37 +76,53 @@ static bool annotate(IsomarchParameter *parameter, const SourceAnnotation *annot
     return true;
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const FrontUniform *)a)->parameter.name, ((const FrontUniform *)b)->parameter.name);
+}
+
+// The next word before `end` that names one of the uniforms, which are sorted by name. Steps `text` past it.
+static FrontUniform *next_named(const FrontProgram *program, const char **text, const char *end) {
+    for (size_t length; *text < end;) {
+        for (length = 0; source_is_word_character((*text)[length]);) length++;
+        const char *word = *text;
+        *text += length ? length : 1;
+        if (!length) continue;
+        FrontUniform key = {.parameter.name = arena_string(program->arena, word, length)};
+        FrontUniform *found = bsearch(&key, program->uniforms.list.items, program->uniforms.list.count, sizeof key,
+                                      compare_names);
+        if (found) return found;
+    }
+    return nullptr;
+}
+
 // SPIR-V has uniforms in the order of their first use, but people expect the order of their declarations.
-static void sort_as_declared(FrontUniforms *uniforms, const char *text) {
-    FrontUniform *unsorted = uniforms->list.items;
-    for (size_t left = uniforms->list.count; left && (text = source_find_word(text, text, "uniform"));) {
-        for (size_t length; *text && *text != ';'; text += length ? length : 1) {
-            for (length = 0; source_is_word_character(text[length]);) length++;
-            for (size_t i = 0; length && i < left; i++) {
-                FrontUniform uniform = unsorted[i];
-                if (strncmp(uniform.parameter.name, text, length) != 0 || uniform.parameter.name[length])
-                    continue;
-                unsorted[i] = *unsorted;
-                *unsorted++ = uniform;
-                left--;
-                break;
-            }
+static void sort_as_declared(FrontProgram *program, const char *text) {
+    FrontUniform *by_name = program->uniforms.list.items;
+    size_t count = program->uniforms.list.count, placed = 0;
+    FrontUniform *sorted = ARENA_NEW(program->arena, FrontUniform, program->uniforms.list.capacity);
+    bool *is_placed = ARENA_NEW(program->arena, bool, count);
+    while ((text = source_find_word(text, text, "uniform"))) {
+        const char *end = strchrnul(text, ';');
+        for (const FrontUniform *uniform; (uniform = next_named(program, &text, end));) {
+            if (!is_placed[uniform - by_name]) sorted[placed++] = *uniform;
+            is_placed[uniform - by_name] = true;
         }
     }
+    for (size_t i = 0; i < count; i++)
+        if (!is_placed[i]) sorted[placed++] = by_name[i];
+    program->uniforms.list.items = sorted;
 }
 
 bool uniforms_annotate(FrontProgram *program, const Source *source, IsomarchError *error) {
-    FrontUniforms *uniforms = &program->uniforms;
-    sort_as_declared(uniforms, source->text);
+    if (!program->uniforms.list.count) return true;
+    qsort(program->uniforms.list.items, program->uniforms.list.count, sizeof(FrontUniform), compare_names);
     for (size_t i = 0; i < source->annotations.count; i++) {
         const SourceAnnotation *annotation = &source->annotations.items[i];
-        for (size_t j = 0; j < uniforms->list.count; j++) {
-            IsomarchParameter *parameter = &uniforms->list.items[j].parameter;
-            if (source_find_word(annotation->declaration, annotation->declaration, parameter->name) &&
-                !annotate(parameter, annotation, error))
-                return false;
-        }
+        const char *text = annotation->declaration, *end = text + strlen(text);
+        for (FrontUniform *uniform; (uniform = next_named(program, &text, end));)
+            if (!annotate(&uniform->parameter, annotation, error)) return false;
     }
+    sort_as_declared(program, source->text);
     return true;
 }
 

@@ -6,9 +6,10 @@
 
 enum { LONGEST_BLOCK = 512 }; // operations on vectors
 
-// LLVM would join two blocks that a mere jump divides, so between them comes a test that never fails.
+// LLVM would join two blocks that a mere jump divides, so between them comes a test that never fails. Both
+// of its sides go on, or LLVM would sink all that comes before into the one that does.
 static void cut(const Generator *generator) {
-    static const char name[] = "llvm.trap";
+    static const char name[] = "llvm.debugtrap";
     LLVMBuilderRef builder = generator->builder;
     LLVMValueRef word = LLVMBuildLoad2(builder, generator->pointer_type, generator->run_context, "");
     LLVMSetVolatile(word, true);
@@ -18,7 +19,7 @@ static void cut(const Generator *generator) {
     LLVMValueRef trap =
         LLVMGetIntrinsicDeclaration(generator->module, LLVMLookupIntrinsicID(name, strlen(name)), nullptr, 0);
     LLVMBuildCall2(builder, LLVMGlobalGetValueType(trap), trap, nullptr, 0, "");
-    LLVMBuildUnreachable(builder);
+    LLVMBuildBr(builder, after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
