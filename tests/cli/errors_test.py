@@ -11,6 +11,12 @@ from support.program import SPHERE, ProgramTest
 RENDER = ("render", "scene.glsl", "-o", "out.png")
 EVAL = ("eval", "scene.glsl", "points.npy", "-o", "out.npy")
 DRAWING = (RENDER, ("check", "scene.glsl"), ("bench", "scene.glsl"))
+WRITERS = (
+    *(("mesh", "scene.glsl", "--resolution=8", "-o", f"new.{kind}") for kind in ("stl", "obj", "ply", "glb", "3mf")),
+    *(("sample", "scene.glsl", "--resolution=8", "-o", f"new.{kind}") for kind in ("npy", "npz")),
+    ("slice", "scene.glsl", "--size=64x64", "-o", "new.svg"),
+    ("export", "scene.glsl", "-o", "new.html"),
+)
 
 
 def limit_file_size():
@@ -76,8 +82,9 @@ class ErrorsTest(ProgramTest):
 
     def test_full_disk(self):
         self.write(SPHERE)
-        for words in (RENDER, (*RENDER, "-o", "new.exr"), (*RENDER, "-o", "new.pfm"), EVAL):
-            self.assert_refused(1, "error: cannot write: File too large", *words, preexec_fn=limit_file_size)
+        for words in (RENDER, (*RENDER, "-o", "new.exr"), (*RENDER, "-o", "new.pfm"), EVAL, *WRITERS):
+            with self.subTest(words):
+                self.assert_refused(1, "error: cannot write: File too large", *words, preexec_fn=limit_file_size)
 
     def test_full_standard_output(self):
         with (self.folder / "figures.json").open("w") as file:

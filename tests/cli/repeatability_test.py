@@ -1,6 +1,9 @@
 """The same command gives the same bytes, whatever the threads and the state of the cache."""
 
-from support.program import ProgramTest
+import subprocess
+
+import pfm
+from support.program import PROGRAM, ProgramTest
 
 SCENE = """
 float sdf(vec3 p) {
@@ -60,6 +63,22 @@ class RepeatabilityTest(ProgramTest):
         expected = self.picture()
         self.environment["XDG_CACHE_HOME"] = str(self.folder / "scene.glsl")
         self.assertEqual(self.picture(), expected)
+
+    def test_a_cache_that_others_can_write_is_left_alone(self):
+        (self.cache / "isomarch").mkdir()
+        for mode in (0o770, 0o707):
+            (self.cache / "isomarch").chmod(mode)
+            self.evaluate("scene.glsl", [[0.0, 0.0, 0.0]])
+            self.assertEqual(self.entries(), {})
+
+    def test_runs_at_once_share_a_cache_and_an_output(self):
+        command = [PROGRAM, "render", "scene.glsl", "-o", "both.pfm", "--size", "203x131", "--device", self.device]
+        runs = [subprocess.Popen(command, cwd=self.folder, env=self.environment) for _ in range(2)]
+        self.assertEqual([run.wait(300) for run in runs], [0, 0])
+        self.assertEqual({path.name for path in self.contents()}, {"scene.glsl", "both.pfm"})
+        files = {path: path.stat().st_ino for path in self.entries()}
+        self.assertEqual(pfm.read(self.folder / "both.pfm")[::-1].tobytes(), self.picture())
+        self.assertEqual({path: path.stat().st_ino for path in self.entries()}, files)
 
     def test_an_edit_to_an_include_is_seen(self):
         self.write('#include "part.glsl"\n')

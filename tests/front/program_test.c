@@ -131,32 +131,11 @@ static const char *repeated(Arena *arena, const char *part, int times) {
     return text.chars;
 }
 
-static const char *returning(Arena *arena, const char *before, const char *after) {
-    return arena_format(arena, "\nfloat sdf(vec3 p) { return %s p.x %s; }", before, after);
-}
-
-static void long_and_deep_expressions_are_refused(void **state) {
-    const char *sum = returning(*state, repeated(*state, "p.y + ", 2000), "");
+// tests/cli/limits_test.py has a scene past each limit.
+static void a_long_sum_is_taken(void **state) {
+    const char *sum = arena_format(*state, "float sdf(vec3 p) { return %s p.x; }", repeated(*state, "p.y + ", 2000));
     const FrontProgram *program = compile_program(*state, &(IsomarchSceneOptions){.source = sum});
     assert_true(compile_run(compile_lower(*state, program, "sdf"), 1, 1, 0) == 2001);
-    assert_refused(*state, returning(*state, repeated(*state, "p.y + ", 30000), ""),
-                   "scene:2: error: this expression is too long");
-    assert_refused(*state, returning(*state, repeated(*state, "(", 30000), repeated(*state, ")", 30000)),
-                   "scene:2: error: this is nested too deep");
-}
-
-static void doubling_chains_are_refused(void **state) {
-    Text macros = {.arena = *state}, calls = {.arena = *state};
-    text_format(&macros, "#define M0 %s\n", repeated(*state, "x", 1000));
-    text_format(&calls, "float f0(float x) { return sin(x); }\n");
-    for (int i = 1; i <= 40; i++) {
-        text_format(&macros, "#define M%d M%d M%d\n", i, i - 1, i - 1);
-        text_format(&calls, "float f%d(float x) { return f%d(f%d(x)); }\n", i, i - 1, i - 1);
-    }
-    text_format(&macros, "M40");
-    text_format(&calls, "float sdf(vec3 p) { return f40(p.x); }");
-    assert_refused(*state, macros.chars, "macros expand too far");
-    assert_refused(*state, calls.chars, "too large once its calls are inlined");
 }
 
 static void huge_arrays_are_refused(void **state) {
@@ -173,8 +152,7 @@ int main(void) {
         ARENA_TEST(files_are_read_as_people_save_them),
         ARENA_TEST(uniforms_become_parameters),
         ARENA_TEST(the_distance_function_is_found),
-        ARENA_TEST(long_and_deep_expressions_are_refused),
-        ARENA_TEST(doubling_chains_are_refused),
+        ARENA_TEST(a_long_sum_is_taken),
         ARENA_TEST(huge_arrays_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,8 @@ import numpy as np
 from PIL import Image, ImageGrab
 
 from desktop import virtual_display, wait_until, wait_until_idle
+from support.oversize import SCENES as OVERSIZE
+from support.oversize import cap_memory, write_includes
 from support.program import PROGRAM, SPHERE, ProgramTest
 
 CAMERA = ("--eye=0,0,3", "--target=0,0,0", "--samples=2")
@@ -277,6 +279,16 @@ class WindowTest(ProgramTest):
         self.move(MOVED_TOGGLE, "click", 1)
         self.wait_for_error("scene.glsl:4: error:")
         self.move(MOVED_TOGGLE, "click", 1)
+        self.wait_for_error(None)
+
+    def test_a_scene_past_any_limit_is_shown_like_any_error(self):
+        write_includes(self.folder)
+        self.open_on(SPHERE)
+        cap_memory(self.viewer.pid)
+        for message, text in OVERSIZE.items():
+            (self.folder / self.write(text, "draft")).rename(self.folder / "scene.glsl")
+            self.wait_for_error(message)
+        self.write(SPHERE)
         self.wait_for_error(None)
 
     # ---- Screenshots, and rest ----
