@@ -18,9 +18,10 @@ set(test_environment
     ISOMARCH=${PROJECT_BINARY_DIR}/isomarch
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts
     PYTHONDONTWRITEBYTECODE=1
-    ISOMARCH_SANITIZED=$<BOOL:${ISOMARCH_SANITIZE}>
+    ISOMARCH_SANITIZED=$<OR:$<BOOL:${ISOMARCH_SANITIZE}>,$<BOOL:${ISOMARCH_SANITIZE_THREADS}>>
     # A sanitizer's usual status is 1, which a test of a failure would take for success.
     ASAN_OPTIONS=exitcode=99
+    TSAN_OPTIONS=exitcode=99
     UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
 # Runs the command with an empty cache of its own.

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Passes on what an allocation returned, or ends the program if that is NULL.
 void *allocated(void *memory);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Each number that a write may reach becomes a register, and allocating those takes time with their square.
-enum { MOST_ADDRESSED = 4096 };
+enum { MOST_ADDRESSED = 2048 };
 
 Cell cells_push(Lowering *lowering, IrValue value) {
     ARRAY_PUSH(lowering->arena, &lowering->cells, value);
@@ -133,7 +133,7 @@ void cells_store(Lowering *lowering, SpirvId pointer, const IrValue *values) {
     IrBuilder *builder = lowering->builder;
     Pointer to = lowering->pointers[pointer];
     if (to.selector && (size_t)to.target_count * lower_size(lowering, pointer) > MOST_ADDRESSED)
-        lower_fail(lowering, "this array is too large to set at a variable index: the limit is 4,096 numbers");
+        lower_fail(lowering, "this array is too large to set at a variable index: the limit is 2,048 numbers");
     lowering->steps += (size_t)to.target_count * lower_size(lowering, pointer) / 4;
     for (uint32_t j = 0; j < to.target_count; j++) {
         IrValue chosen =

@@ -59,14 +59,15 @@ const char *source_find_word(const char *text, const char *from, const char *wor
     return NULL;
 }
 
-// The length of the blank outside ASCII that starts here, or 0. In Latin-1 a no-break space is one byte,
+// The length of the odd blank that starts here, or 0. In Latin-1 a no-break space is one byte,
 // which in UTF-8 ends other characters.
 static size_t invisible_length(const char *at, bool follows_ascii) {
+    enum { DOS_END_OF_FILE = 0x1A };
     static const char *const blanks[] = {"\uFEFF", "\u00A0", "\u2002", "\u2003",
                                          "\u2009", "\u200B", "\u202F", "\u3000"};
     for (size_t i = 0; (unsigned char)*at > 127 && i < COUNT_OF(blanks); i++)
         if (!strncmp(at, blanks[i], strlen(blanks[i]))) return strlen(blanks[i]);
-    return *at == '\xA0' && follows_ascii;
+    return *at == '\f' || *at == DOS_END_OF_FILE || (*at == '\xA0' && follows_ascii);
 }
 
 // Blanks out byte-order marks and odd spaces, which editors and web pages leave, and unifies line ends.
@@ -77,7 +78,7 @@ static void tidy_whitespace(char *text) {
         if (invisible) {
             *out++ = ' ';
             in += invisible - 1;
-        } else if (*in != '\r' || in[1] != '\n') {
+        } else if (*in != '\r' || (in[1] != '\n' && strncmp(in + 1, "\r\n", 2) != 0)) {
             *out++ = (char)(*in == '\r' ? '\n' : *in);
         }
     }
@@ -255,8 +256,16 @@ static void pose_as_webgl(char *line) {
             memcpy(at, macros[i][1], strlen(macros[i][0])); // NOLINT(bugprone-not-null-terminated-result)
 }
 
+// Drops what GLSL cannot mean: the fence of a Markdown block, and blanks after a backslash.
+static void drop_leftovers(char *line) {
+    char *backslash = strrchr(line, '\\');
+    if (backslash && !*skip_blanks(backslash + 1)) backslash[1] = '\0';
+    if (!strncmp(line, "```", 3)) *line = '\0';
+}
+
 static bool gather_line(Gatherer *gatherer, Reader *reader, char *line) {
     const char *comment = cut_comments(reader, line), *code = skip_blanks(line);
+    drop_leftovers(line);
     if (gatherer->is_webgl) pose_as_webgl(line);
     if (gatherer->source->fragmentarium) fragmentarium_filter(gatherer->source->fragmentarium, line);
     for (const char *at = code; *at && *code != '#'; at++)
@@ -371,6 +380,13 @@ bool source_gather(Arena *arena, const FrontInput *input, Source *source, Isomar
     return true;
 }
 
+// What the text is, if it was saved as something other than plain text.
+static const char *find_wrapping(const char *text) {
+    text += strspn(text, " \t\r\n\uFEFF");
+    if (!strncmp(text, "{\\rtf", strlen("{\\rtf"))) return "rich text";
+    return *text == '<' ? "a web page" : nullptr;
+}
+
 FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
     const char *path = options->path ? options->path : "scene";
     if (options->source) return (FrontPart){path, options->source};
@@ -383,6 +399,8 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
                  errno == EFBIG ? "it is over the limit of 8 MB" : strerror(errno));
     else if (strlen(text) != size)
         error_at(error, path, 0, NOT_TEXT);
+    else if (find_wrapping(text))
+        error_at(error, path, 0, "it was saved as %s: save the code alone, as plain text", find_wrapping(text));
     else
         return (FrontPart){path, text};
     return (FrontPart){0};

@@ -30,6 +30,7 @@ ALIKE = {
     "Chinese input": SCENE.replace("    ", "\u3000").replace("Une", "球体").encode(),
     "a web page": SCENE.replace(" ", "\xa0").replace("length", "\u200blength").encode(),
     "files joined": SCENE.replace("float map", "\ufefffloat map").encode("utf-8-sig"),
+    "Markdown": f"```glsl\n{SCENE}```\n".encode(),
     "JSON": json.dumps(EXPORT).encode(),
     "JSON from Notepad": json.dumps([EXPORT], indent=2, ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig"),
     "JSON with CRLF in its code": json.dumps(EXPORT).replace("\\n", "\\r\\n").encode(),
@@ -37,7 +38,6 @@ ALIKE = {
 REFUSED = {
     "saved as UTF-16": SCENE.encode("utf-16"),
     ":7: error: .*typographic minus": SCENE.replace(" - ", " \u2212 ").encode(),
-    ":1: error: .*Markdown": f"```glsl\n{SCENE}```\n".encode(),
     ": error: .*rich text": b"{\\rtf1\\ansi float sdf(vec3 p) \\{ return 1.0; \\}}",
     ": error: .*web page": b"\n<!DOCTYPE html>\n<html><pre>" + SCENE.encode(),
     ":1: error: malformed JSON": json.dumps(EXPORT)[:-9].encode(),

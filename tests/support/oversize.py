@@ -17,7 +17,7 @@ SCENES = {
     "nested over 2,000 deep": large_scenes.call_chain(2001),
     "loops are nested too deep": large_scenes.nested_loops(101),
     "a million numbers": field("float a[2000000000]; d = a[int(p.x)];"),
-    "the limit is 4,096 numbers": large_scenes.variable_array(4097),
+    "the limit is 2,048 numbers": large_scenes.variable_array(2049),
     "the limit is 500,000 operations": large_scenes.doubling_calls(1 << 40),
 }
 
