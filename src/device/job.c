@@ -21,8 +21,7 @@ bool job_compile(Job *job, PlanStage stage, IsomarchError *error) {
         functions[count] = job->plan.steps[i].kernel;
         steps[count++] = i;
     }
-    if (!device_create_kernels(job->device, functions, count, kernels, error))
-        return false;
+    if (!device_create_kernels(job->device, functions, count, kernels, error)) return false;
     for (size_t i = 0; i < count; i++) job->kernels[steps[i]] = kernels[i];
     return true;
 }

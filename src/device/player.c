@@ -67,8 +67,7 @@ static bool compile_stages(Player *player, ShadertoyStage first, ShadertoyStage 
         functions[count] = shader->kernels.items[step->kernel];
         indices[count++] = step->kernel;
     }
-    if (!device_create_kernels(player->device, functions, count, kernels, error))
-        return false;
+    if (!device_create_kernels(player->device, functions, count, kernels, error)) return false;
     for (uint32_t i = 0; i < count; i++) player->kernels[indices[i]] = kernels[i];
     return true;
 }

@@ -133,7 +133,8 @@ void cells_store(Lowering *lowering, SpirvId pointer, const IrValue *values) {
     IrBuilder *builder = lowering->builder;
     Pointer to = lowering->pointers[pointer];
     if (to.selector && (size_t)to.target_count * lower_size(lowering, pointer) > MOST_ADDRESSED)
-        lower_fail(lowering, "this array is too large to set at a variable index: the limit is 2,048 numbers");
+        lower_fail(lowering,
+                   "this array is too large to set at a variable index: the limit is 2,048 numbers");
     lowering->steps += (size_t)to.target_count * lower_size(lowering, pointer) / 4;
     for (uint32_t j = 0; j < to.target_count; j++) {
         IrValue chosen =

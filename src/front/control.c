@@ -179,7 +179,8 @@ static Loop describe_loop(Walk walk, SpirvWords loop_merge) {
 static void lower_loop(Walk outer, SpirvId header, SpirvWords loop_merge) {
     Lowering *lowering = outer.lowering;
     IrBuilder *builder = lowering->builder;
-    if (++lowering->loop_depth > MAX_LOOP_DEPTH) lower_fail(lowering, "loops are nested too deep: the limit is 100");
+    if (++lowering->loop_depth > MAX_LOOP_DEPTH)
+        lower_fail(lowering, "loops are nested too deep: the limit is 100");
     Loop loop = describe_loop(outer, loop_merge);
     size_t count = loop.written.count;
     IrValue *carries = ARENA_NEW(lowering->arena, IrValue, count),

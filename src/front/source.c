@@ -400,7 +400,8 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
     else if (strlen(text) != size)
         error_at(error, path, 0, NOT_TEXT);
     else if (find_wrapping(text))
-        error_at(error, path, 0, "it was saved as %s: save the code alone, as plain text", find_wrapping(text));
+        error_at(error, path, 0, "it was saved as %s: save the code alone, as plain text",
+                 find_wrapping(text));
     else
         return (FrontPart){path, text};
     return (FrontPart){0};

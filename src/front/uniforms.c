@@ -88,8 +88,8 @@ static FrontUniform *next_named(const FrontProgram *program, const char **text, 
         *text += length ? length : 1;
         if (!length) continue;
         FrontUniform key = {.parameter.name = arena_string(program->arena, word, length)};
-        FrontUniform *found = bsearch(&key, program->uniforms.list.items, program->uniforms.list.count, sizeof key,
-                                      compare_names);
+        FrontUniform *found = bsearch(&key, program->uniforms.list.items, program->uniforms.list.count,
+                                      sizeof key, compare_names);
         if (found) return found;
     }
     return nullptr;

@@ -81,7 +81,8 @@ static inline
     }
 }
 
-#ifdef __x86_64__
+// The choice among clones is made before ThreadSanitizer can run.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
 static void run_steps(const IrBatchStep *steps, size_t count) {

@@ -221,7 +221,8 @@ static inline IrValue ir_next_value(const IrFunction *function, IrValue carry) {
 
 // Of the instructions from `begin` up to `end`, counting each loop's body once.
 int ir_cost(const IrFunction *function, IrValue begin, IrValue end);
-// Roughly the machine instructions that a function becomes. At the limit, LLVM takes about 2 GB to compile it.
+// Roughly the machine instructions that a function becomes. At the limit, LLVM takes about 2 GB to compile
+// it.
 size_t ir_size(const IrFunction *function);
 enum { IR_MAX_SIZE = 500000 };
 #define IR_SIZE_LIMIT "the limit is 500,000 operations in one function, where a sine counts as 14"

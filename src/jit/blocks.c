@@ -14,7 +14,8 @@ static void cut(const Generator *generator) {
     LLVMValueRef word = LLVMBuildLoad2(builder, generator->pointer_type, generator->run_context, "");
     LLVMSetVolatile(word, true);
     LLVMBasicBlockRef never = generator_block(generator), after = generator_block(generator);
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, word, generator->run_context, ""), never, after);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, word, generator->run_context, ""), never,
+                    after);
     LLVMPositionBuilderAtEnd(builder, never);
     LLVMValueRef trap =
         LLVMGetIntrinsicDeclaration(generator->module, LLVMLookupIntrinsicID(name, strlen(name)), nullptr, 0);

@@ -26,7 +26,8 @@ static const char *entry_path(Arena *arena, CacheKey key) {
     mkdir(root, 0700);
     mkdir(folder, 0700);
     struct stat status;
-    if (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH)) return NULL;
+    if (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH))
+        return NULL;
     return arena_format(arena, "%s/%03x.code", folder, (unsigned)(key.low64 % PLACES));
 }
 

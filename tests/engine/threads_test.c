@@ -27,11 +27,14 @@ static void *use_a_scene(void *argument) {
     Work *work = argument;
     IsomarchError *error = &work->error;
     IsomarchFrame frame = {SIDE, SIDE, .camera.eye = {0, 0, 2}, .pass = ISOMARCH_PASS_DEPTH};
-    IsomarchScene *scene = isomarch_scene_create(work->device, &(IsomarchSceneOptions){.source = BALL}, error);
-    bool ok = scene && isomarch_scene_draw(scene, &frame, nullptr, error) &&
-              isomarch_scene_read_floats(scene, *work->depths, error) &&
-              isomarch_scene_evaluate(scene, &(IsomarchEvaluation){}, frame.camera.eye, 1, &work->distance, error);
-    IsomarchMesh *mesh = ok ? isomarch_mesh_create(scene, &(IsomarchMeshOptions){.resolution = 40}, nullptr, error) : nullptr;
+    IsomarchScene *scene =
+        isomarch_scene_create(work->device, &(IsomarchSceneOptions){.source = BALL}, error);
+    bool ok =
+        scene && isomarch_scene_draw(scene, &frame, nullptr, error) &&
+        isomarch_scene_read_floats(scene, *work->depths, error) &&
+        isomarch_scene_evaluate(scene, &(IsomarchEvaluation){}, frame.camera.eye, 1, &work->distance, error);
+    IsomarchMesh *mesh =
+        ok ? isomarch_mesh_create(scene, &(IsomarchMeshOptions){.resolution = 40}, nullptr, error) : nullptr;
     if (mesh) work->volume = mesh->report.volume;
     isomarch_mesh_destroy(mesh);
     isomarch_scene_destroy(scene);
@@ -39,7 +42,8 @@ static void *use_a_scene(void *argument) {
 }
 
 static void share(IsomarchDeviceKind kind) {
-    IsomarchDevice *device = isomarch_device_create(&(IsomarchDeviceOptions){kind, .threads = 3}, &(IsomarchError){});
+    IsomarchDevice *device =
+        isomarch_device_create(&(IsomarchDeviceOptions){kind, .threads = 3}, &(IsomarchError){});
     assert_non_null(device);
     Work works[THREADS] = {};
     pthread_t threads[THREADS];
@@ -62,6 +66,7 @@ static void threads_share_the_cpu(void **) { share(ISOMARCH_DEVICE_CPU); }
 static void threads_share_a_gpu(void **) { share(ISOMARCH_DEVICE_GPU); }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_share_the_cpu), cmocka_unit_test(threads_share_a_gpu)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_share_the_cpu),
+                                       cmocka_unit_test(threads_share_a_gpu)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -133,7 +133,8 @@ static const char *repeated(Arena *arena, const char *part, int times) {
 
 // tests/cli/limits_test.py has a scene past each limit.
 static void a_long_sum_is_taken(void **state) {
-    const char *sum = arena_format(*state, "float sdf(vec3 p) { return %s p.x; }", repeated(*state, "p.y + ", 2000));
+    const char *sum =
+        arena_format(*state, "float sdf(vec3 p) { return %s p.x; }", repeated(*state, "p.y + ", 2000));
     const FrontProgram *program = compile_program(*state, &(IsomarchSceneOptions){.source = sum});
     assert_true(compile_run(compile_lower(*state, program, "sdf"), 1, 1, 0) == 2001);
 }

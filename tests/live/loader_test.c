@@ -1,5 +1,5 @@
-// Reloading a scene, while the last one is drawn on another thread, holds on to nothing. LeakSanitizer judges the
-// heap; this counts what it cannot see.
+// Reloading a scene, while the last one is drawn on another thread, holds on to nothing. LeakSanitizer judges
+// the heap; this counts what it cannot see.
 
 #include "base/file.h"
 #include "live/loader.h"
@@ -22,7 +22,8 @@ static const char *const SAVES[] = {
     "float sdf(vec3 p) { float a[9999999]; return a[0]; }",
     "void mainImage(out vec4 color, vec2 at) { color = at.xyxy; }",
 };
-static const IsomarchFrame FRAME = {.width = 32, .height = 32, .camera.eye = {1, 2, 3}, .samples = 1, .plain = true};
+static const IsomarchFrame FRAME = {
+    .width = 32, .height = 32, .camera.eye = {1, 2, 3}, .samples = 1, .plain = true};
 
 typedef struct Holdings {
     int descriptors, threads, code_mappings;
@@ -39,7 +40,8 @@ static int count_entries(const char *path) {
 static Holdings count_holdings(void) {
     Holdings holdings = {count_entries("/proc/self/fd"), count_entries("/proc/self/task"), 0};
     Arena arena = {};
-    for (const char *at = file_read(&arena, "/proc/self/maps", SIZE_MAX, &(size_t){}); (at = strstr(at, " r-xp ")); at++)
+    for (const char *at = file_read(&arena, "/proc/self/maps", SIZE_MAX, &(size_t){});
+         (at = strstr(at, " r-xp ")); at++)
         holdings.code_mappings++;
     arena_free(&arena);
     return holdings;
@@ -47,7 +49,9 @@ static Holdings count_holdings(void) {
 
 static bool set_nothing(const void *, IsomarchScene *, IsomarchError *) { return true; }
 static bool keep_viewpoint(const void *, IsomarchScene *, IsomarchFrame *, IsomarchError *) { return true; }
-static IsomarchCamera keep_camera(const void *, IsomarchScene *, const IsomarchFrame *frame) { return frame->camera; }
+static IsomarchCamera keep_camera(const void *, IsomarchScene *, const IsomarchFrame *frame) {
+    return frame->camera;
+}
 static void ring(void *bell) { sem_post(bell); }
 
 // Each save comes by a rename, so that it is one event and makes one load.
