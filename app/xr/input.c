@@ -30,6 +30,7 @@ typedef struct Profile {
     {[INPUT_TRAVEL] = LEFT(stick), [INPUT_STEER] = RIGHT(stick),    [INPUT_HASTE] = RIGHT("trigger/value"),  \
      [INPUT_GROW] = LEFT(squeeze), [INPUT_SHRINK] = RIGHT(squeeze), [INPUT_HOME] = RIGHT(home)}
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the macros join literals
 static const Profile CONTROLLERS[] = {
     {"/interaction_profiles/oculus/touch_controller", TWO_HANDS("thumbstick", "squeeze/value", "b/click")},
     {"/interaction_profiles/valve/index_controller", TWO_HANDS("thumbstick", "squeeze/force", "b/click")},
@@ -39,6 +40,7 @@ static const Profile CONTROLLERS[] = {
     {"/interaction_profiles/khr/simple_controller",
      {[INPUT_ADVANCE] = RIGHT("select/click"), [INPUT_HOME] = LEFT("select/click")}},
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 static const Profile EYE_TRACKER = {"/interaction_profiles/ext/eye_gaze_interaction",
                                     {[INPUT_GAZE] = "/user/eyes_ext/input/gaze_ext/pose"}};
 

@@ -44,7 +44,7 @@ struct Loan {
     bool is_sound;       // and no edge runs between the two pixels that the colour comes from
 };
 
-// `tolerance` adds to the contrast that makes an edge.
+// `tolerance` is the contrast that may be lost.
 Loan borrow(vec2 on_image, float inverse_depth, float tolerance) {
     const float EDGE_CONTRAST = 0.12;
     vec3 at = find_on_lender(on_image, inverse_depth);
@@ -54,14 +54,14 @@ Loan borrow(vec2 on_image, float inverse_depth, float tolerance) {
     float found = between.w * at.z;
     bool inside = all(bvec4(greaterThanEqual(at.xy, vec2(0)), lessThan(at.xy, vec2(lender_size) - vec2(1, 0))));
     bool seen = all(bvec3(at.z > 0.0, inside, parallax_between(found, inverse_depth) < PARALLAX_TOLERANCE));
-    bool even = all(bvec2(look_alike(left.rgb, right.rgb, EDGE_CONTRAST + tolerance),
+    bool even = all(bvec2(look_alike(left.rgb, right.rgb, EDGE_CONTRAST),
                           parallax_between(left.w, right.w) < PARALLAX_TOLERANCE));
-    return Loan(between.rgb, found, seen, all(bvec2(seen, even)));
+    return Loan(between.rgb, found, seen, all(bvec2(seen, any(bvec2(even, tolerance > EDGE_CONTRAST)))));
 }
 
 // Whether a pixel of the lender's row, near a point, stands out from both its neighbours. That is a sign of detail
 // finer than a pixel, of which the other eye's rays would meet a different part.
-bool has_specks(vec2 on_image, float inverse_depth, float tolerance) {
+bool has_specks(vec2 on_image, float inverse_depth) {
     const int REACH = 6;
     const float SPECK_CONTRAST = 0.04;
     ivec2 middle = ivec2(floor(find_on_lender(on_image, inverse_depth).xy));
@@ -70,7 +70,7 @@ bool has_specks(vec2 on_image, float inverse_depth, float tolerance) {
     for (int x = 1 - REACH; x <= REACH; x++) {
         float after = load_lender(middle + ivec2(x, 0)).g;
         float median = greater(lesser(here, greater(before, after)), lesser(before, after));
-        found = any(bvec2(found, !look_alike(vec3(here), vec3(median), SPECK_CONTRAST + tolerance)));
+        found = any(bvec2(found, !look_alike(vec3(here), vec3(median), SPECK_CONTRAST)));
         before = here;
         here = after;
     }

@@ -11,6 +11,8 @@ const float BLENDED = 2.0;  // from its corners' colours
 const float BORROWED = 3.0; // from the other eye
 const float TANGLED = 4.0;  // borrowed, and with more than one surface in it
 
+const float HALVING_CONTRAST = 0.04; // about what halving loses, specks and all
+
 uniform float foveation;
 uniform vec3 gaze;
 
@@ -36,7 +38,7 @@ Sight sight_of(float nearness, vec3 normal, vec4 visibility) {
 
 // None within 10 degrees of the gaze.
 float peripheral_tolerance(vec3 direction) {
-    const float FOVEA = cos(radians(10.5)), PERIPHERY = cos(radians(20.0)), TOLERANCE = 0.2;
+    const float FOVEA = cos(radians(10.5)), PERIPHERY = cos(radians(14.0)), TOLERANCE = 0.25;
     return foveation * TOLERANCE * clamp((FOVEA - dot(direction, gaze)) / (FOVEA - PERIPHERY), 0.0, 1.0);
 }
 
@@ -63,10 +65,10 @@ bool is_coarser_in_lender(Ray ray, Hit hit) {
 float doubt_of(Ray ray, Sight sight, Corner own) {
     const float ON_EDGE = 0.3, UNLIKE = 0.6, LOAN_CONTRAST = 0.02;
     Loan loan = borrow(ray.on_image, own.inverse_depth, own.tolerance);
-    bool is_specked = has_specks(ray.on_image, own.inverse_depth, own.tolerance);
+    bool is_specked = own.tolerance < HALVING_CONTRAST && has_specks(ray.on_image, own.inverse_depth);
     if (any(bvec3(is_specked, !is_matte(ray, sight), is_coarser_in_lender(ray, sight.hit)))) return 1.0;
     if (!loan.is_sound) return ON_EDGE;
-    return look_alike(own.color.rgb, loan.color, LOAN_CONTRAST + 0.3 * own.tolerance) ? 0.0 : UNLIKE;
+    return look_alike(own.color.rgb, loan.color, LOAN_CONTRAST + own.tolerance) ? 0.0 : UNLIKE;
 }
 
 Corner kernel_corner(ivec2 pixel) {
@@ -109,7 +111,7 @@ float add(float first, float second) { return first + second; }
         mix(patch_corners[2].field, patch_corners[3].field, at.x), at.y)
 
 float kernel_filling(ivec2 pixel) {
-    const float VEIL_CONTRAST = 0.15, HALVING_CONTRAST = 0.04; // about what a thin thing has, and what halving loses
+    const float VEIL_CONTRAST = 0.15; // about what a thin thing has
     load_patch_corners(pixel - 1);
     bool is_veiled = OVER_PATCH(greater, front) > 0.0;
     vec4 least = OVER_PATCH(min, color), most = OVER_PATCH(max, color);

@@ -224,7 +224,7 @@ static LLVMValueRef load_consecutive(const Generator *generator, LLVMValueRef wo
     LLVMBuilderRef builder = generator->builder;
     int lanes = generator->target->vector_lanes, run = generator_run_length(generator);
     LLVMTypeRef type = LLVMVectorType(generator_type(generator, IR_FLOAT, false), (unsigned)run);
-    LLVMValueRef runs[2];
+    LLVMValueRef runs[2] = {};
     for (int lane = 0; lane < lanes; lane += run) {
         LLVMValueRef first =
             LLVMBuildExtractElement(builder, index, generator_int(generator, lane, false), "");

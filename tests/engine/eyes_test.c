@@ -14,13 +14,17 @@ enum { WIDTH = 200, HEIGHT = 180, PIXELS = 2 * WIDTH * HEIGHT };
 static const double CANT = 0.17, ROLL = 0.3;
 static const char BALL[] = "float sdf(vec3 p) { return min(length(p) - 0.5, p.y + 3.0); }";
 
-static IsomarchDevice *device;
-static IsomarchScene *ball;
+typedef struct Fixture {
+    IsomarchDevice *device;
+    IsomarchScene *ball;
+} Fixture;
 
-static IsomarchScene *open_scene(const char *source) {
+static IsomarchScene *ball_of(void **state) { return ((Fixture *)*state)->ball; }
+
+static IsomarchScene *open_scene(const Fixture *fixture, const char *source) {
     IsomarchError error;
-    IsomarchScene *scene =
-        isomarch_scene_create(device, &(IsomarchSceneOptions){.source = source, .stereo = true}, &error);
+    IsomarchScene *scene = isomarch_scene_create(
+        fixture->device, &(IsomarchSceneOptions){.source = source, .stereo = true}, &error);
     if (!scene) fail_msg("%s", error.message);
     return scene;
 }
@@ -73,9 +77,9 @@ static double depth_of_ball(Vector origin, Vector direction, double radius) {
     return square > 0 ? along - sqrt(square) : INFINITY;
 }
 
-static void each_ray_stops_within_a_pixel_of_the_ball(void **) {
+static void each_ray_stops_within_a_pixel_of_the_ball(void **state) {
     IsomarchFrame frame = tracked_frame(ISOMARCH_PASS_DEPTH);
-    float *depths = draw(ball, &frame);
+    float *depths = draw(ball_of(state), &frame);
     int hits = 0;
     for (size_t i = 0; i < PIXELS; i++) {
         Vector origin = vector_from(frame.stereo.eyes[eye_at(i)].position),
@@ -90,10 +94,10 @@ static void each_ray_stops_within_a_pixel_of_the_ball(void **) {
 }
 
 // The first eye borrows nothing, so with the two swapped, it shows what the second should.
-static void a_canted_eye_borrows_the_right_colours(void **) {
+static void a_canted_eye_borrows_the_right_colours(void **state) {
     IsomarchFrame frame = tracked_frame(ISOMARCH_PASS_COLOR), swapped = frame;
     swapped.stereo.eyes[0] = frame.stereo.eyes[1];
-    float *pair = draw(ball, &frame), *own = draw(ball, &swapped);
+    float *pair = draw(ball_of(state), &frame), *own = draw(ball_of(state), &swapped);
     double squares = 0;
     for (size_t i = 0; i < (size_t)3 * PIXELS; i++)
         if (!eye_at(i / 3)) squares += pow(sqrtf(pair[i + (size_t)3 * WIDTH]) - sqrtf(own[i]), 2);
@@ -104,11 +108,11 @@ static void a_canted_eye_borrows_the_right_colours(void **) {
 
 static double encode_srgb(float light) { return 1.055 * pow(light, 1 / 2.4) - 0.055; }
 
-static void a_shader_gets_the_same_rays(void **) {
-    IsomarchScene *shader = open_scene("void mainImage(out vec4 c, vec2 p) { c = vec4(0); }\n"
-                                       "void mainVR(out vec4 c, vec2 p, vec3 from, vec3 to) {\n"
-                                       "    c = vec4(0.5 + 0.4 * to.xy, 0.5 + from.x, 1);\n"
-                                       "}");
+static void a_shader_gets_the_same_rays(void **state) {
+    IsomarchScene *shader = open_scene(*state, "void mainImage(out vec4 c, vec2 p) { c = vec4(0); }\n"
+                                               "void mainVR(out vec4 c, vec2 p, vec3 from, vec3 to) {\n"
+                                               "    c = vec4(0.5 + 0.4 * to.xy, 0.5 + from.x, 1);\n"
+                                               "}");
     IsomarchFrame frame = tracked_frame(ISOMARCH_PASS_COLOR);
     float *colors = draw(shader, &frame);
     for (size_t i = 0; i < PIXELS; i++) {
@@ -122,13 +126,13 @@ static void a_shader_gets_the_same_rays(void **) {
     isomarch_scene_destroy(shader);
 }
 
-static void detail_follows_the_gaze(void **) {
+static void detail_follows_the_gaze(void **state) {
     IsomarchFrame frame = tracked_frame(ISOMARCH_PASS_COLOR);
-    float *full = draw(ball, &frame);
+    float *full = draw(ball_of(state), &frame);
     Vector gaze = vector_unit((Vector){0.2, -0.3, -1});
     vector_store(gaze, frame.stereo.gaze);
     frame.stereo.foveation = 2;
-    float *foveated = draw(ball, &frame);
+    float *foveated = draw(ball_of(state), &frame);
     int changed = 0;
     for (size_t i = 0; i < PIXELS; i++) {
         bool differs = fabsf(full[3 * i] - foveated[3 * i]) > 0.002F;
@@ -141,24 +145,27 @@ static void detail_follows_the_gaze(void **) {
     free(foveated);
 }
 
-static void impossible_eyes_are_refused(void **) {
+static void impossible_eyes_are_refused(void **state) {
     IsomarchFrame reversed = tracked_frame(ISOMARCH_PASS_DEPTH), lost = reversed;
     reversed.stereo.eyes[1].left = 1;
     lost.stereo.eyes[0].position[1] = NAN;
-    assert_false(isomarch_scene_draw(ball, &reversed, nullptr, &(IsomarchError){}));
-    assert_false(isomarch_scene_draw(ball, &lost, nullptr, &(IsomarchError){}));
+    assert_false(isomarch_scene_draw(ball_of(state), &reversed, nullptr, &(IsomarchError){}));
+    assert_false(isomarch_scene_draw(ball_of(state), &lost, nullptr, &(IsomarchError){}));
 }
 
-static int open_ball(void **) {
-    device =
+static int open_ball(void **state) {
+    Fixture *fixture = *state = malloc(sizeof *fixture);
+    fixture->device =
         isomarch_device_create(&(IsomarchDeviceOptions){.kind = ISOMARCH_DEVICE_CPU}, &(IsomarchError){});
-    ball = open_scene(BALL);
+    fixture->ball = open_scene(fixture, BALL);
     return 0;
 }
 
-static int close_ball(void **) {
-    isomarch_scene_destroy(ball);
-    isomarch_device_destroy(device);
+static int close_ball(void **state) {
+    Fixture *fixture = *state;
+    isomarch_scene_destroy(fixture->ball);
+    isomarch_device_destroy(fixture->device);
+    free(fixture);
     return 0;
 }
 

@@ -17,8 +17,10 @@ typedef struct Request {
     PFN_xrGetInstanceProcAddr find;
 } Request;
 
+// NOLINTBEGIN(*-avoid-non-const-global-variables): OpenXR's calls carry nothing of ours
 static PFN_xrGetInstanceProcAddr real_find;
 static PFN_xrVoidFunction real_get_system, real_wait_frame;
+// NOLINTEND(*-avoid-non-const-global-variables)
 
 static bool is_unplugged() { return access("unplugged", F_OK) == 0; }
 
@@ -43,17 +45,18 @@ static XrResult find(XrInstance instance, const char *name, PFN_xrVoidFunction *
     return result;
 }
 
-// NOLINTBEGIN(readability-identifier-naming): the name is OpenXR's
-XrResult xrNegotiateLoaderRuntimeInterface(const void *loader, Request *request);
+// NOLINTBEGIN(readability-identifier-naming, misc-use-internal-linkage): the loader looks for this name
+typedef XrResult Negotiation(const void *loader, Request *request);
+Negotiation xrNegotiateLoaderRuntimeInterface;
 [[gnu::visibility("default")]] XrResult xrNegotiateLoaderRuntimeInterface(const void *loader,
                                                                           Request *request) {
     void *entry = dlsym(dlopen(getenv("MISHAPS_RUNTIME"), RTLD_NOW), __func__);
     if (!entry) return XR_ERROR_INITIALIZATION_FAILED;
-    typeof(xrNegotiateLoaderRuntimeInterface) *negotiate;
+    Negotiation *negotiate;
     memcpy(&negotiate, &entry, sizeof entry); // ISO C has no cast for this
     XrResult result = negotiate(loader, request);
     real_find = request->find;
     request->find = find;
     return result;
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)

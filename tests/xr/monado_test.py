@@ -44,7 +44,7 @@ void mainVR(out vec4 color, vec2 pixel, vec3 from, vec3 to) {
 """
 
 
-def setUpModule():  # noqa: N802
+def setUpModule():
     if RUNTIME.get("name") != "Monado":
         print("SKIPPED: there is no OpenXR runtime to test with; see docs/vr.md", file=sys.stderr)
         raise unittest.SkipTest("XR_RUNTIME_JSON does not name Monado")

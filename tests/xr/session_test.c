@@ -11,13 +11,15 @@
 
 #define SESSION_TEST(test) cmocka_unit_test_setup(test, start)
 
-static struct {
+typedef struct World {
     Runtime runtime;
     Session session;
     XrEventDataSessionStateChanged event; // the next, if it has a type
     int begun, ended, exits_asked;
     IsomarchError error;
-} world;
+} World;
+
+static World world; // NOLINT(*-avoid-non-const-global-variables): OpenXR's calls carry nothing of ours
 
 static XrResult poll_event(XrInstance, XrEventDataBuffer *event) {
     if (!world.event.type) return XR_EVENT_UNAVAILABLE;
@@ -31,11 +33,11 @@ static XrResult end_session(XrSession) { return world.ended++, XR_SUCCESS; }
 static XrResult request_exit(XrSession) { return world.exits_asked++, XR_SUCCESS; }
 
 static int start(void **) {
-    world = (typeof(world)){.runtime.api = {.PollEvent = poll_event,
-                                            .BeginSession = begin_session,
-                                            .EndSession = end_session,
-                                            .RequestExitSession = request_exit},
-                            .session.runtime = &world.runtime};
+    world = (World){.runtime.api = {.PollEvent = poll_event,
+                                    .BeginSession = begin_session,
+                                    .EndSession = end_session,
+                                    .RequestExitSession = request_exit},
+                    .session.runtime = &world.runtime};
     return 0;
 }
 
