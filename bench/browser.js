@@ -30,8 +30,10 @@ export function isomarch(...words) {
 /** @param {string[]} words */
 export async function startServer(...words) {
   const server = spawn(PROGRAM, ["serve", ...words], { stdio: ["ignore", "pipe", "ignore"] });
-  const [line] = await once(server.stdout, "data");
-  return { address: String(line).trim(), stop: () => (server.kill(), once(server, "exit")) };
+  const exited = once(server, "exit");
+  const failed = exited.then(() => Promise.reject(new Error("the server has ended")));
+  const [line] = await Promise.race([once(server.stdout, "data"), failed]);
+  return { address: String(line).trim(), stop: () => (server.kill(), exited) };
 }
 
 /** Waits until the picture has all its samples. @param {Page} page */

@@ -108,12 +108,14 @@ void routes_collect(Server *server, bool stop) {
     }
 }
 
-// A request in a lane takes the place of the one before it, whose answer nobody now wants.
-static Request **find_place(Server *server, const char *lane) {
+// A request in a lane takes the place of the one before it, whose answer nobody now wants. A new plan
+// also ends a profile, which is out of date and would slow it.
+static Request **find_place(Server *server, TaskKind kind, const char *lane) {
     Request **place = NULL;
     for (Request **waiting = server->waiting; waiting < server->waiting + MOST_WORKERS; waiting++) {
         const char *other = *waiting ? request_argument(*waiting, "lane") : NULL;
-        if (lane && other && !strcmp(lane, other)) {
+        bool is_stale = *waiting && kind == TASK_PLAN && (*waiting)->kind == TASK_PROFILE;
+        if (is_stale || (lane && other && !strcmp(lane, other))) {
             worker_stop(&(*waiting)->worker);
             wake(waiting);
         }
@@ -138,11 +140,12 @@ static enum MHD_Result start_task(Server *server, Request *request, TaskKind kin
     Task task = {kind, !*named || !strcmp(name, named) ? server->options->named : server->options->others,
                  request->body, request->size};
     task.options.scene.path = path;
-    Request **place = find_place(server, request_argument(request, "lane"));
+    Request **place = find_place(server, kind, request_argument(request, "lane"));
     if (!place)
         return reply_text(request, MHD_HTTP_SERVICE_UNAVAILABLE,
                           "Too many scenes are being compiled at once.");
     if (!worker_start(&request->worker, &task)) return reply_errno(request);
+    request->kind = kind;
     request->has_output = true;
     *place = request;
     MHD_suspend_connection(request->connection);

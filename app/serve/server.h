@@ -15,6 +15,7 @@ typedef struct Request {
     const char *route; // what follows the token
     char *body;
     size_t size, capacity;
+    TaskKind kind;
     Worker worker;
     bool has_output; // of its worker, and has not sent it
 } Request;

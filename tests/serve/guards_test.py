@@ -114,13 +114,22 @@ class GuardsTest(ProgramTest):
         self.assertIn("error", self.compile(f"float sdf(vec3 p) {{ return p.x{' + p.y' * 200_000}; }}"))
         self.assertIn("result", self.compile(SPHERE))
 
-    def test_it_outlives_a_worker_that_dies(self):
+    def start_stuck_worker(self, route):
         os.mkfifo(self.studio / "stuck.glsl")
-        waiting = self.send("POST", "plan", json.dumps({"source": '#include "stuck.glsl"'}), name="scene.glsl")
+        waiting = self.send("POST", route, json.dumps({"source": '#include "stuck.glsl"'}), name="scene.glsl")
         children = Path(f"/proc/{self.server.pid}/task/{self.server.pid}/children")
         while not children.read_text():
             time.sleep(0.01)
+        return waiting, int(children.read_text())
+
+    def test_an_edit_ends_a_profile(self):
+        waiting, _ = self.start_stuck_worker("profile")
         self.assertIn("result", self.compile(SPHERE))
-        os.kill(int(children.read_text()), signal.SIGTRAP)
+        self.assertIn("by a newer request", json.load(waiting.getresponse())["error"])
+
+    def test_it_outlives_a_worker_that_dies(self):
+        waiting, worker = self.start_stuck_worker("plan")
+        self.assertIn("result", self.compile(SPHERE))
+        os.kill(worker, signal.SIGTRAP)
         self.assertIn("the compiler crashed", json.load(waiting.getresponse())["error"])
         self.assertIn("result", self.compile(SPHERE))
