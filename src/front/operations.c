@@ -114,9 +114,10 @@ static bool lower_componentwise(Lowering *lowering, SpirvWords instruction) {
     return true;
 }
 
+// From the last term to the first, as Mesa adds them, since the order decides what a hash gives.
 IrValue operations_dot(IrBuilder *builder, const IrValue *a, const IrValue *b, uint32_t count) {
     IrValue sum = ir_float(builder, 0);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = count; i--;)
         sum = ir_binary(builder, IR_ADD, sum, ir_binary(builder, IR_MUL, a[i], b[i]));
     return sum;
 }

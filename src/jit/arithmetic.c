@@ -16,12 +16,34 @@ static const char *const INTRINSICS[IR_OP_COUNT] = {
     [IR_SQRT] = "llvm.sqrt", [IR_MIN] = "llvm.minnum",  [IR_MAX] = "llvm.maxnum",
 };
 
+static bool is_sum_or_product(IrOp op) { return op == IR_ADD || op == IR_SUB || op == IR_MUL; }
+
+// Sums and products that lead from one floor to another are a hash, which magnifies their last bit.
+static bool *find_hashes(Arena *arena, const IrFunction *function) {
+    bool *after = ARENA_NEW(arena, bool, function->count), *between = ARENA_NEW(arena, bool, function->count);
+    for (IrValue at = 1; at < function->count; at++) {
+        const IrInstruction *instruction = &function->instructions[at];
+        after[at] = instruction->op == IR_FLOOR ||
+                    (is_sum_or_product(instruction->op) &&
+                     (after[instruction->operands[0]] || after[instruction->operands[1]]));
+    }
+    for (IrValue at = function->count - 1; at; at--) {
+        const IrInstruction *instruction = &function->instructions[at];
+        if (instruction->op != IR_FLOOR && !between[at]) continue;
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            between[instruction->operands[i]] |= after[instruction->operands[i]];
+    }
+    return between;
+}
+
+// A hash is not fused, so that it gives the same noise on every processor.
 bool *arithmetic_find_fused(Arena *arena, const IrFunction *function, const bool *varying) {
     const uint32_t *uses = ir_count_uses(arena, function);
+    const bool *in_hash = find_hashes(arena, function);
     bool *fused = ARENA_NEW(arena, bool, function->count);
     for (IrValue at = 1; at < function->count; at++) {
         const IrInstruction *sum = &function->instructions[at];
-        for (int i = 1; i >= 0 && (sum->op == IR_ADD || sum->op == IR_SUB); i--) {
+        for (int i = 1; i >= 0 && !in_hash[at] && (sum->op == IR_ADD || sum->op == IR_SUB); i--) {
             IrValue term = sum->operands[i];
             fused[term] =
                 function->instructions[term].op == IR_MUL && uses[term] == 1 && varying[term] == varying[at];

@@ -24,6 +24,14 @@ class EvalTest(ProgramTest):
         self.assertEqual((distances.dtype, distances.shape), (np.float32, (len(points),)))
         np.testing.assert_allclose(distances, sphere_distances(points), atol=1e-6)
 
+    def test_a_hash_without_sines_gives_the_same_bits_as_single_precision(self):
+        scene = self.write("float sdf(vec3 p) { p = fract(p * 7.3); return fract(dot(p, p.yzx + 33.33) * 91.7); }")
+        points = random_points(1000)
+        x, y, z = (points * np.float32(7.3) % 1).T
+        shift, gain = np.float32([33.33, 91.7])
+        expected = (z * (x + shift) + y * (z + shift) + x * (y + shift)) * gain % 1
+        np.testing.assert_array_equal(self.evaluate(scene, points), expected)
+
     def test_every_type_and_order_over_several_batches(self):
         for dtype in ("<f4", "<f8", ">f4", ">f8"):
             for order in "CF":
