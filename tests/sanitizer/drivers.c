@@ -1,4 +1,4 @@
-// Part of every sanitized program, so that LeakSanitizer reports our leaks and not those of drivers.
+// Part of every sanitized program, so that it reports our faults and not those of drivers.
 
 #include <dlfcn.h>
 
@@ -9,9 +9,13 @@ int dlclose(void *handle) {
     return 0;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the name is LeakSanitizer's
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are the sanitizers'
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
     return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n";
 }
+
+// The unwinder's tables, to which the JIT adds, have locks of their own that ThreadSanitizer cannot see.
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void) { return "race:libgcc_s.so\n"; }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -60,20 +60,37 @@ WHOLE_RULES = [
 ]
 SCALAR_RULES = {
     "float": FLOAT_RULES,
-    "int": [*WHOLE_RULES, "{type}({floats})", "{type}({uints})", "sign({0})", "abs({0} >> 1)", "({0} / (({0} & 7) + 1))"],
+    "int": [
+        *WHOLE_RULES,
+        "{type}({floats})",
+        "{type}({uints})",
+        "sign({0})",
+        "abs({0} >> 1)",
+        "({0} / (({0} & 7) + 1))",
+    ],
     "uint": [*WHOLE_RULES, "{type}({ints})", "({0} / ({0} | 1u))", "({0} % ({uint} | 1u))", "{type}(abs({floats}))"],
     "bool": ["{type}({ints} & 1)", "{type}({floats})"],
 }
 COMPARISONS = ["lessThan({floats}, {floats})", "greaterThanEqual({ints}, {ints})", "notEqual({0}, {0})", "not({0})"]
 RULES = {
-    "float": [*["probe({vec3})"] * 3, "wrap(dot({vec3}, {vec3}))", "wrap(determinant({mat2}))", "wrap(determinant({mat3}))"],
+    "float": [
+        *["probe({vec3})"] * 3,
+        "wrap(dot({vec3}, {vec3}))",
+        "wrap(determinant({mat2}))",
+        "wrap(determinant({mat3}))",
+    ],
     "bool": [
         *(f"({{{kind}}} {test} {{{kind}}})" for kind in ("float", "int", "uint") for test in ("<", ">=")),
         *(f"({{bool}} {operator} {{bool}})" for operator in ("&&", "||", "^^")),
         *("(!{bool})", "any({bvec3})", "all({bvec2})", "({vec2} != {vec2})", "({Pair} == {Pair})"),
     ],
     "vec2": ["wrap({mat2} * {vec2})", "wrap({vec3} * {mat2x3})", "vec2({vec4})"],
-    "vec3": ["wrap(cross({vec3}, {vec3}))", "wrap({vec3} * {mat3})", "wrap({mat2x3} * {vec2})", "vec3({float}, {vec2})"],
+    "vec3": [
+        "wrap(cross({vec3}, {vec3}))",
+        "wrap({vec3} * {mat3})",
+        "wrap({mat2x3} * {vec2})",
+        "vec3({float}, {vec2})",
+    ],
     "vec4": ["vec4({mat2})", "vec4({vec2}, {bool}, {vec3})"],
     "mat2": ["wrap({0} * {0})", "transpose({0})", "mat2({mat3})", "mat2({vec4})", "wrap(matrixCompMult({0}, {0}))"],
     "mat3": ["wrap({0} * {0})", "transpose({0})", "mat3({mat2x3})", "mat3({float})", "wrap({0} - {float})"],
