@@ -354,12 +354,16 @@ void painter_stop(Painter *painter) {
     pthread_join(painter->thread, NULL);
 }
 
+static bool same_input(const IsomarchInput *a, const IsomarchInput *b) {
+    return memcmp(a, b, sizeof *a) == 0; // NOLINT(bugprone-suspicious-memory-comparison): it has no padding
+}
+
 // Compares the parts of a frame that the window can change.
 static bool same_view(const View *shown, const View *view) {
     const IsomarchFrame *old = &shown->frame, *frame = &view->frame;
     return old->width == frame->width && old->height == frame->height && old->time == frame->time &&
-           old->pass == frame->pass && shown->follows == view->follows &&
-           (view->follows || camera_equal(&old->camera, &frame->camera)) &&
+           old->pass == frame->pass && same_input(&old->input, &frame->input) &&
+           shown->follows == view->follows && (view->follows || camera_equal(&old->camera, &frame->camera)) &&
            parameters_equal(&shown->parameters, &view->parameters);
 }
 

@@ -236,6 +236,11 @@ class WindowTest(ProgramTest):
         self.xdotool("key", "Escape")
         self.wait_for_picture(picture, np.s_[:])
 
+    def test_a_shadertoy_shader_is_played_and_gets_the_pointer(self):
+        self.open_on("void mainImage(out vec4 c, vec2 at) { c = vec4(at / iResolution.xy, iMouse.x / 510.0, 1); }")
+        self.move(OPEN_SPACE, "click", 1)
+        self.wait(lambda: self.capture()[OPEN_SPACE[::-1]][2] == OPEN_SPACE[0] // 2, "the pointer's place")
+
     def test_a_resized_window_is_drawn_at_its_new_size(self):
         self.open_on(BOX)
         self.xdotool("windowsize", self.window, 901, 555)
