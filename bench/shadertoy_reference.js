@@ -67,7 +67,7 @@ function bindInputs(program, inputs, targetOf) {
 function setUniforms(program, frame) {
   const at = (name) => gl.getUniformLocation(program, name), time = frame / 60;
   gl.uniform3f(at("iResolution"), WIDTH, HEIGHT, 1);
-  gl.uniform4f(at("iDate"), 2020, 0, 1, 36600 + time);
+  gl.uniform4f(at("iDate"), 2020, 1, 1, 36600 + time);
   gl.uniform1i(at("iFrame"), frame);
   gl.uniform1fv(at("iChannelTime"), [time, time, time, time]);
   const numbers = { iTime: time, iTimeDelta: 1 / 60, iFrameRate: 60, iSampleRate: 44100 };

@@ -72,6 +72,10 @@ class ShadertoyTest(ProgramTest):
         np.testing.assert_array_equal(self.draw(scene, "7x5", "--time", 9), wanted)
         self.assertAlmostEqual(self.render(scene, "--size=7x5", "--time=127.5")[0, 0, 2], 0.21404, places=4)
 
+    def test_a_file_has_a_fixed_date(self):
+        scene = self.write(main("color.rgb = (iDate.yzw - vec3(0, 0, 36600)) / 255.0;"))
+        np.testing.assert_array_equal(self.draw(scene, "1x1", "--time", 9)[0, 0], [1, 1, 9])
+
     def test_derivatives_are_taken_over_quads_from_the_bottom_left(self):
         scene = self.write(
             main("vec2 p = floor(at); color.rgb = vec3(dFdx(p.x * p.x), dFdy(p.x * p.y), fwidth(p.y * p.y)) / 255.0;")
@@ -247,4 +251,5 @@ class ShadertoyGpuTest(ShadertoyTest):
     test_a_cube_pass_gives_back_its_directions = test_main_image_may_be_a_macro = None
     test_a_function_that_stays_a_call_keeps_its_effects = test_a_lifted_function_keeps_what_the_shader_set_up = None
     test_minified_macros_and_stray_semicolons = test_the_distance_is_the_part_that_the_marcher_reads = None
+    test_a_file_has_a_fixed_date = None
     test_bad_files_are_refused_by_name = test_a_shader_reads_nothing_outside_its_folder = None
