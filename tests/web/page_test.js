@@ -74,6 +74,16 @@ test("a page", async (t) => {
     assert.match(await page.locator(".frame-time").textContent(), /^[\d.]+ ms at 240×160$/);
   });
 
+  await t.test("sets every uniform of the renderer that can change", async () => {
+    const CONSTANT = ["near", "region_origin", "sideways", "step_limit"];
+    const scripts = await page.locator("script").last().textContent();
+    const names = await page.evaluate(() => Object.keys(window.isomarch.scene.plan.uniforms.renderer));
+    assert.deepEqual(
+      names.filter((name) => !CONSTANT.includes(name) && !scripts.includes(`${name}:`)),
+      [],
+    );
+  });
+
   await t.test("keeps hostile text as text", async () => {
     assert.equal(await page.title(), `${HOSTILE}.glsl`);
     assert.equal(await page.locator("img").count(), 0);

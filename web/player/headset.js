@@ -45,7 +45,10 @@ function drawEyes({ device, sampler, plan, screen }, moment, size, eyes, framebu
       });
     if (borrows) {
       device.trade(headset.result, headset.lender, size);
-      device.scene.setRenderer({ image_to_lender: imageToLender(view, eyes[0].view, size) });
+      device.scene.setRenderer({
+        image_to_lender: imageToLender(view, eyes[0].view, size),
+        from_lender: subtract(view.eye, eyes[0].view.eye),
+      });
     }
     finish(sampler.draw({ ...moment, view, isSecondEye: index > 0 }, size, 0));
     screen.present(device.show(plan.passes[moment.pass], size), framebuffer, viewport);
