@@ -33,7 +33,8 @@ WIDTH, HEIGHT = 128, 72
 PATIENCE = 300  # seconds
 MATCH = 35  # decibels
 CHROMIUM = """chromium --headless --no-sandbox --enable-unsafe-swiftshader --ignore-gpu-blocklist --disable-sync
---disable-background-networking --disable-component-update --disable-quic --no-first-run --disable-gpu-watchdog --dump-dom"""
+--disable-background-networking --disable-component-update --disable-quic --no-first-run --dump-dom
+--disable-gpu-watchdog"""
 SINE, LARGE = r"\b(sin|cos|tan)\s*\(", r"(\d{3}|\de\d)"
 SINE_HASH = re.compile(
     rf"(fract|mod)\s*\(([^;]*{SINE}[^;]*{LARGE}|[^;]*{LARGE}[^;]*{SINE})|fract\s*\(\s*{SINE}[^;]*\)\s*\*"
