@@ -1,8 +1,9 @@
 // Where a scene's time goes, what is wrong with its field, and how a ray finds its surface (docs/profile.md).
 //
 // Figures are counted unless they are said to be timed. Work is the operations that really ran, each weighted
-// by its usual cost: a sum is 1, a division 6 and a square root 9. A share is a part of the whole frame's
-// work, from 0 to 1. Every call here replaces the picture that the scene last drew.
+// by its usual cost: a sum is 1, a division 6 and a square root 9, and on the CPU waits add to that. A share
+// is a part of the whole frame's work, from 0 to 1. Every call here replaces the picture that the scene last
+// drew.
 
 #ifndef ISOMARCH_PROFILE_H
 #define ISOMARCH_PROFILE_H

@@ -49,6 +49,9 @@ typedef struct DeviceBackend {
     bool (*run)(Device *device, const DeviceRun *run, DeviceReport *report, IsomarchError *error);
     // Optional. Gives an image another size if its memory has room, and it then holds anything.
     bool (*reshape_image)(DeviceImage *image, int width, int height);
+    // Optional. The lanes of a packet, if the kernel's calls of the field are gathered into full ones, or
+    // else 0.
+    int (*regrouped_lanes)(Device *device, const IrFunction *kernel);
 } DeviceBackend;
 
 // The first member of each backend's own struct.

@@ -312,6 +312,7 @@ static void print_instruction(Printer *printer, IrValue at) {
         printer->names[at] = arena_format(scratch, "%s_%u", operand(printer, at, 0), immediate);
         break;
     case IR_BURN: print_burn(printer, at); break;
+    case IR_LEADER: declare(printer, at, operand(printer, at, 0)); break;
     case IR_TABLE: declare(printer, at, table_expression(printer, at)); break;
     case IR_DDX:
     case IR_DDY:

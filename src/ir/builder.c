@@ -137,6 +137,11 @@ IrValue ir_derivative(IrBuilder *builder, IrOp op, IrValue value) {
                                                 : make(builder, op, IR_FLOAT, 0, &value);
 }
 
+// It is never reused, since other lanes may be running by then.
+IrValue ir_leader(IrBuilder *builder, IrValue value) {
+    return append(builder, instruction_of(IR_LEADER, IR_INT, 0, &value));
+}
+
 IrValue ir_burn(IrBuilder *builder, uint32_t fuel) {
     return append(builder, instruction_of(IR_BURN, IR_BOOL, fuel, NULL));
 }

@@ -56,6 +56,8 @@ IrValue ir_table(IrBuilder *builder, IrType type, uint32_t table, IrValue index)
 IrValue ir_load(IrBuilder *builder, uint32_t source, IrValue x, IrValue y);
 // `op` is ddx or ddy.
 IrValue ir_derivative(IrBuilder *builder, IrOp op, IrValue value);
+// A device that runs lanes side by side gives them all the same value.
+IrValue ir_leader(IrBuilder *builder, IrValue value);
 IrValue ir_burn(IrBuilder *builder, uint32_t fuel);
 void ir_call(IrBuilder *builder, uint32_t callee, const IrValue *arguments, IrValue *outputs);
 

@@ -161,6 +161,7 @@ static IrValue copy_value(IrCopy *copy, IrValue at) {
     case IR_UNDEFINED: return ir_undefined(builder, instruction->type);
     case IR_UNIFORM: return ir_uniform(builder, instruction->type, instruction->immediate);
     case IR_BURN: return ir_burn(builder, instruction->immediate);
+    case IR_LEADER: return ir_leader(builder, a);
     case IR_TABLE: return ir_table(builder, instruction->type, instruction->immediate, a);
     case IR_DDX:
     case IR_DDY: return ir_derivative(builder, instruction->op, a);

@@ -52,6 +52,7 @@ typedef union IrWord {
     X(LOAD, "load", "f:ii", 8, false)        /* immediate: ir_load_source; x and y are clamped */            \
     X(DDX, "ddx", "f:f", 2, false)           /* right less left, in the pixel's 2x2 quad */                  \
     X(DDY, "ddy", "f:f", 2, false)           /* odd row less even */                                         \
+    X(LEADER, "leader", "i:i", 4, false)     /* its operand, in this lane or another that is running */      \
     X(SELECT, "select", "t:btt", 1, false)                                                                   \
     X(ADD, "add", "f:ff", 1, true)                                                                           \
     X(SUB, "sub", "f:ff", 1, false)                                                                          \

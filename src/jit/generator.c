@@ -460,6 +460,19 @@ static IrValue generate_call(Generator *generator, IrValue call, const Packet *m
     return end;
 }
 
+// The value in the first active lane. Code may run with none active, and then the last will do.
+static LLVMValueRef generate_leader(Generator *generator, IrValue value, const Packet *mask) {
+    LLVMBuilderRef builder = generator->builder;
+    LLVMValueRef slots = packet_slots(generator, 1), bits = mask_to_bits(generator, mask);
+    store_packets(generator, slots, own_stride(generator), &value, 1);
+    LLVMValueRef last = LLVMConstInt(LLVMTypeOf(bits), 1ULL << (generator->target->packet_lanes - 1), false);
+    LLVMValueRef arguments[] = {LLVMBuildOr(builder, bits, last, ""),
+                                LLVMConstNull(generator_type(generator, IR_BOOL, false))};
+    LLVMValueRef lane = generator_intrinsic(generator, "llvm.cttz", arguments, 2);
+    return LLVMBuildLoad2(builder, generator->int_type,
+                          LLVMBuildGEP2(builder, generator->int_type, slots, &lane, 1, ""), "");
+}
+
 // ---- Functions ----
 
 static Packet pixel_coordinate(const Generator *generator, bool is_y) {
@@ -513,6 +526,7 @@ static IrValue generate_instruction(Generator *generator, IrValue at, const Pack
     case IR_LOOP: return generate_loop(generator, at, mask);
     case IR_CALL: return generate_call(generator, at, mask);
     case IR_BURN: value->parts[0] = generate_burn(generator, instruction); break;
+    case IR_LEADER: value->parts[0] = generate_leader(generator, instruction->operands[0], mask); break;
     case IR_TABLE: *value = memory_table(generator, at); break;
     case IR_DDX:
     case IR_DDY: *value = generate_derivative(generator, at); break;

@@ -16,6 +16,7 @@ static bool varies(const IrFunction *function, const bool *varying, IrValue valu
     switch (instruction->op) {
     case IR_PARAMETER:
     case IR_OUTPUT: return true;
+    case IR_LEADER: return false;
     case IR_CARRY: return varying[operands[0]] || varying[ir_next_value(function, value)];
     // Lanes that leave a loop at different times see different values, even of a uniform counter.
     case IR_RESULT: return varying[operands[0]] || varying[instructions[instruction->immediate].immediate];

@@ -4,6 +4,7 @@
 #include "passes/count.h"
 
 #include "ir/copy.h"
+#include "passes/work.h"
 
 #include <string.h>
 
@@ -19,12 +20,9 @@ typedef struct Counter {
     Counting *counting;
     Tallies tallies;
     uint32_t *regions;
+    const int *costs;
+    IrValue lane; // a number that no other lane of the packet has
 } Counter;
-
-int count_cost(const IrInstruction *instruction) {
-    enum { CALL_OVERHEAD = 8 }; // the table's cost of a call is a guess at its callee
-    return instruction->op == IR_CALL ? CALL_OVERHEAD : ir_ops[instruction->op].cost;
-}
 
 static IrValue own_uniform(IrBuilder *builder, const Counting *counting, uint32_t which) {
     return ir_uniform(builder, IR_INT, counting->first_slot + which);
@@ -55,14 +53,15 @@ static void enter_region(IrCopy *copy, IrValue begin, IrValue end) {
     int work[COUNT_STAGES] = {0};
     for (IrValue at = begin; at < end; at = step_over(copy->source, at)) {
         counter->regions[at] = region;
-        work[stage_at(copy, at)] += count_cost(&copy->source->instructions[at]);
+        work[stage_at(copy, at)] += counter->costs[at];
     }
     for (uint32_t stage = 0; stage < COUNT_STAGES; stage++)
         add(copy, COUNT_WORK + stage, ir_int(builder, work[stage]));
     IrValue shown = ir_binary(builder, IR_IEQUAL, own_uniform(builder, counter->counting, COUNT_WINDOW),
                               ir_int(builder, (int32_t)(1 + region / IR_MAX_CHANNELS)));
+    IrValue leads = ir_binary(builder, IR_IEQUAL, ir_leader(builder, counter->lane), counter->lane);
     add(copy, REGIONS + region % IR_MAX_CHANNELS,
-        ir_select(builder, shown, ir_int(builder, 1), ir_int(builder, 0)));
+        ir_select(builder, ir_binary(builder, IR_AND, shown, leads), ir_int(builder, 1), ir_int(builder, 0)));
 }
 
 static Tallies count_side(IrCopy *copy, IrValue opening, Tallies before) {
@@ -124,9 +123,10 @@ static IrValue count_call(IrCopy *copy, IrValue call) {
     const IrFunction *callee = builder->module->callees.items[copy->source->instructions[call].immediate];
     CountedFunction *counted = count_function(counting, callee);
     if (!counted->callee) counted->callee = 1 + ir_module_add_callee(builder->module, counted->counting);
-    IrValue *arguments = ARENA_NEW(&builder->scratch, IrValue, callee->parameter_count);
+    IrValue *arguments = ARENA_NEW(&builder->scratch, IrValue, callee->parameter_count + 1);
     IrValue *outputs = ARENA_NEW(&builder->scratch, IrValue, callee->output_count + TALLIES);
     for (uint32_t i = 0; i < callee->parameter_count; i++) arguments[i] = *ir_copied_operand(copy, call, i);
+    arguments[callee->parameter_count] = ((Counter *)copy->context)->lane;
     ir_call(builder, counted->callee - 1, arguments, outputs);
 
     uint32_t stage = (uint32_t)stage_at(copy, call);
@@ -160,7 +160,8 @@ static const IrFunction *drop_idle_carries(const IrFunction *function) {
     return function;
 }
 
-// Makes a function that gives the original's outputs, and then the tallies. Valid until the next is made.
+// Makes a function that also takes the lane's number, and gives the tallies after the original's outputs.
+// Valid until the next is made.
 static CountedFunction *count_function(Counting *counting, const IrFunction *function) {
     for (size_t i = 0; i < counting->functions.count; i++)
         if (counting->functions.items[i].original == function) return &counting->functions.items[i];
@@ -169,14 +170,17 @@ static CountedFunction *count_function(Counting *counting, const IrFunction *fun
     IrValue *outputs = ARENA_NEW(&builder.scratch, IrValue, function->output_count + TALLIES);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         arguments[i] = ir_parameter(&builder, function->parameters[i]);
-    Counter counter = {counting, .regions = ARENA_NEW(counting->arena, uint32_t, function->count)};
+    Counter counter = {counting, .regions = ARENA_NEW(counting->arena, uint32_t, function->count),
+                       .costs = work_of_instructions(counting->arena, function, counting->waits),
+                       .lane = ir_parameter(&builder, IR_INT)};
     for (int i = 0; i < TALLIES; i++) counter.tallies.values[i] = ir_int(&builder, 0);
     IrCopy copy = {&builder, function, count_instruction, &counter, .arguments = arguments};
     enter_region(&copy, 1, function->count);
     ir_copy(&copy, outputs);
     memcpy(&outputs[function->output_count], counter.tallies.values, sizeof counter.tallies.values);
     const IrFunction *made = ir_finish(&builder, "count", outputs, function->output_count + TALLIES);
-    CountedFunction counted = {function, drop_idle_carries(made), .regions = counter.regions};
+    CountedFunction counted = {function, drop_idle_carries(made), .regions = counter.regions,
+                               .costs = counter.costs};
     ARRAY_PUSH(counting->arena, &counting->functions, counted);
     return &counting->functions.items[counting->functions.count - 1];
 }
@@ -200,7 +204,8 @@ const IrFunction *count_kernel(Counting *counting, const IrFunction *kernel) {
     IrBuilder builder = ir_begin(kernel->module);
     IrValue x = ir_parameter(&builder, IR_INT), y = ir_parameter(&builder, IR_INT);
     IrValue *outputs = ARENA_NEW(&builder.scratch, IrValue, counted->output_count);
-    ir_inline(&builder, counted, (IrValue[]){x, choose_row(&builder, counting, x, y)}, outputs);
+    IrValue lane = ir_binary(&builder, IR_IADD, x, ir_binary(&builder, IR_SHL, y, ir_int(&builder, 16)));
+    ir_inline(&builder, counted, (IrValue[]){x, choose_row(&builder, counting, x, y), lane}, outputs);
     IrValue *tallies = &outputs[kernel->output_count];
     IrValue totals =
         ir_binary(&builder, IR_IEQUAL, own_uniform(&builder, counting, COUNT_WINDOW), ir_int(&builder, 0));

@@ -29,6 +29,7 @@ typedef struct Ledger {
     const Counting *counting;
     const double *runs;
     double *work_a_call; // for each counted function, with its callees
+    double *calls;       // likewise: how often its callers call it
     IrSiteId *callers;   // likewise: the site that calls it most
     Charges lines, functions;
     double work;
@@ -73,6 +74,7 @@ static void find_callers(Ledger *ledger) {
             const IrInstruction *instruction = &counted->original->instructions[at];
             if (instruction->op != IR_CALL) continue;
             size_t callee = index_of_callee(ledger, instruction);
+            ledger->calls[callee] += ledger->runs[counted->regions[at]];
             if (ledger->runs[counted->regions[at]] <= most[callee]) continue;
             most[callee] = ledger->runs[counted->regions[at]];
             ledger->callers[callee] = instruction->site;
@@ -87,12 +89,12 @@ static void charge_function(Ledger *ledger, size_t index) {
     for (IrValue at = 1; at < counted->original->count; at++) {
         const IrInstruction *instruction = &counted->original->instructions[at];
         double runs = ledger->runs[counted->regions[at]];
-        loads[instruction->site].own += runs * count_cost(instruction);
+        loads[instruction->site].own += runs * counted->costs[at];
         if (instruction->op == IR_CALL)
             loads[instruction->site].called +=
                 runs * ledger->work_a_call[index_of_callee(ledger, instruction)];
     }
-    double calls = counted->original->count > 1 ? ledger->runs[counted->regions[1]] : 0;
+    double calls = fmax(ledger->calls[index], 1);
     for (IrSiteId id = 0; id < ledger->module->sites.count; id++) {
         if (loads[id].own + loads[id].called == 0) continue;
         ledger->work += loads[id].own;
@@ -220,6 +222,7 @@ void lines_attribute(Profile *profile, const IsomarchScene *scene, const Countin
     Ledger ledger = {
         .module = counting->functions.items->original->module, .counting = counting, .runs = runs};
     ledger.work_a_call = ARENA_NEW(&ledger.arena, double, counting->functions.count);
+    ledger.calls = ARENA_NEW(&ledger.arena, double, counting->functions.count);
     ledger.callers = ARENA_NEW(&ledger.arena, IrSiteId, counting->functions.count);
     find_callers(&ledger);
     for (size_t i = 0; i < counting->functions.count; i++) charge_function(&ledger, i);

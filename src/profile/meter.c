@@ -39,8 +39,9 @@ struct Meter {
     IrWord *uniforms;
     uint32_t *tallies; // of the latest run
     float *work_map, *rounds_map;
-    double *runs;   // for each region
-    double *weight; // while a frame is being weighed, this takes its work, and nothing else is kept
+    double *runs, *step_runs; // for each region, by packets: in all, and in the step being counted
+    double step_calls;        // of the field, by lanes
+    double *weight;           // while a frame is being weighed, this takes its work, and nothing else is kept
 };
 
 // By the innermost of the renderer's functions that is listed.
@@ -142,6 +143,7 @@ static void add_totals(Meter *meter, const MeterStep *step, int x, int y, const 
         stages[i].calls += tallies[step->pass ? COUNT_ROUNDS : COUNT_CALLS + i];
         stages[i].share += tallies[COUNT_WORK + i];
         work += tallies[COUNT_WORK + i];
+        meter->step_calls += tallies[COUNT_CALLS + i];
     }
     if (step->pass && step->height > frame->height + 1) return; // a cube map has no place in the picture
     spread(meter, step, x, y, (float)(work * frame->samples), meter->work_map);
@@ -159,7 +161,7 @@ static void add_tallies(Meter *meter, const MeterStep *step, int rows) {
             if (row >= step->height) continue;
             if (!window) add_totals(meter, step, x, row, tallies);
             for (int i = 0; window && i < IR_MAX_CHANNELS; i++)
-                meter->runs[(window - 1) * IR_MAX_CHANNELS + i] += (double)stride * tallies[i];
+                meter->step_runs[(window - 1) * IR_MAX_CHANNELS + i] += (double)stride * tallies[i];
         }
 }
 
@@ -193,6 +195,34 @@ static int count_windows(const Meter *meter) {
     return (int)(meter->counting.region_count - 1) / IR_MAX_CHANNELS + 1;
 }
 
+static bool is_field(const Meter *meter, const CountedFunction *counted) {
+    return !strcmp(counted->original->name, meter->counting.watched) && counted->original->count > 1;
+}
+
+// A twin calls the field from packets that are mostly idle, where the real kernel may gather full ones.
+static double regrouping_factor(const Meter *meter, const MeterStep *step) {
+    Device *device = meter->scene->device;
+    int lanes = device->backend->regrouped_lanes ? device->backend->regrouped_lanes(device, step->kernel) : 0;
+    double calls = 0;
+    for (size_t i = 0; i < meter->counting.functions.count; i++) {
+        const CountedFunction *counted = &meter->counting.functions.items[i];
+        if (is_field(meter, counted)) calls += meter->step_runs[counted->regions[1]];
+    }
+    return lanes && calls ? meter->step_calls / lanes / calls : 1;
+}
+
+static void add_step_runs(Meter *meter, const MeterStep *step) {
+    double factor = regrouping_factor(meter, step);
+    for (size_t i = 0; i < meter->counting.functions.count; i++) {
+        const CountedFunction *counted = &meter->counting.functions.items[i];
+        for (IrValue at = 1; at < counted->original->count; at++) {
+            uint32_t region = counted->regions[at];
+            meter->runs[region] += meter->step_runs[region] * (is_field(meter, counted) ? factor : 1);
+            meter->step_runs[region] = 0;
+        }
+    }
+}
+
 static bool count_step(Meter *meter, const MeterStep *step, IsomarchError *error) {
     Player *player = meter->scene->player;
     if (player) shadertoy_set_step(player->shader, &player->frame, step->pass);
@@ -201,8 +231,12 @@ static bool count_step(Meter *meter, const MeterStep *step, IsomarchError *error
     int stride = 1, windows = count_windows(meter);
     while (stride < 2 * windows && step->width * step->height / (2 * stride) >= FEWEST_SAMPLES >> step->shift)
         stride *= 2;
-    return run_windows(meter, step, 0, 0, 1, error) &&
-           (meter->weight || run_windows(meter, step, 1, windows, stride, error));
+    meter->step_calls = 0;
+    if (!run_windows(meter, step, 0, 0, 1, error)) return false;
+    if (meter->weight) return true;
+    if (!run_windows(meter, step, 1, windows, stride, error)) return false;
+    add_step_runs(meter, step);
+    return true;
 }
 
 static void allocate(Meter *meter) {
@@ -211,6 +245,7 @@ static void allocate(Meter *meter) {
     meter->tallies = ARENA_NEW(&meter->arena, uint32_t, most_pixels *IR_MAX_CHANNELS);
     meter->uniforms = ARENA_NEW(&meter->arena, IrWord, meter->counting.first_slot + COUNT_UNIFORMS);
     meter->runs = ARENA_NEW(&meter->arena, double, count_windows(meter) * IR_MAX_CHANNELS);
+    meter->step_runs = ARENA_NEW(&meter->arena, double, count_windows(meter) * IR_MAX_CHANNELS);
     meter->work_map = ARENA_NEW(&meter->profile->arena, float, profile_pixels(frame));
     if (meter->scene->player)
         meter->rounds_map = ARENA_NEW(&meter->profile->arena, float, profile_pixels(frame));
@@ -255,8 +290,10 @@ static void finish_stages(const Meter *meter) {
 Meter *meter_create(Profile *profile, IsomarchScene *scene) {
     Meter *meter = ARENA_NEW(&profile->arena, Meter, 1);
     *meter = (Meter){profile, .scene = scene};
-    meter->counting = (Counting){
-        .stage_of = stage_of, .watched = scene->planner.field.function->name, .arena = &meter->arena};
+    meter->counting = (Counting){.stage_of = stage_of,
+                                 .watched = scene->planner.field.function->name,
+                                 .waits = scene->device->kind == ISOMARCH_DEVICE_CPU,
+                                 .arena = &meter->arena};
     profile->stages = ARENA_NEW(&profile->arena, IsomarchStageCost, MOST_STEPS);
     return meter;
 }

@@ -3,6 +3,7 @@
 
 #include "front/library.h"
 #include "ir/interpreter.h"
+#include "passes/work.h"
 #include "profile/profile.h"
 #include "support/interpreter_device.h"
 
@@ -27,16 +28,32 @@ static const char SOURCE[] = "#include <isomarch/shapes.glsl>\n"
                              "    return min(d, p.y + 0.5);\n"
                              "}\n";
 
+typedef struct Price {
+    const IrFunction *function;
+    const int *costs;
+} Price;
+
 typedef struct Tally {
     Arena arena;
+    bool is_cpu;
+    ARRAY(Price) prices;
     double calls, work, *work_of_sites;
 } Tally;
+
+static const int *costs_of(Tally *tally, const IrFunction *function) {
+    for (size_t i = 0; i < tally->prices.count; i++)
+        if (tally->prices.items[i].function == function) return tally->prices.items[i].costs;
+    Price price = {function, work_of_instructions(&tally->arena, function, tally->is_cpu)};
+    ARRAY_PUSH(&tally->arena, &tally->prices, price);
+    return price.costs;
+}
 
 static void hear(void *user, const IrFunction *function, IrValue at, [[maybe_unused]] IrWord value) {
     Tally *tally = user;
     const IrInstruction *instruction = &function->instructions[at];
-    tally->work += count_cost(instruction);
-    tally->work_of_sites[instruction->site] += count_cost(instruction);
+    int cost = costs_of(tally, function)[at];
+    tally->work += cost;
+    tally->work_of_sites[instruction->site] += cost;
     tally->calls += instruction->op == IR_CALL &&
                     !strcmp(function->module->callees.items[instruction->immediate]->name, "distance");
 }
@@ -44,7 +61,7 @@ static void hear(void *user, const IrFunction *function, IrValue at, [[maybe_unu
 static IrImage copy_image(Tally *tally, const Job *job, PlanImage image, IsomarchError *error) {
     PlanShape shape = job->plan.shapes[image == PLAN_LENDER ? PLAN_RESULT : image];
     IrImage copy = {nullptr, plan_side(shape, job->width), plan_side(shape, job->height), shape.channels};
-    float *pixels = ARENA_NEW(&tally->arena, float, (size_t)copy.width * copy.height * copy.channels);
+    float *pixels = ARENA_NEW(&tally->arena, float, (size_t)copy.width *copy.height *copy.channels);
     if (job_source(job, image))
         assert_true(job->device->backend->read_image(job->device, job_source(job, image), pixels, error));
     copy.pixels = pixels;
@@ -86,7 +103,7 @@ static void check_frame(IsomarchScene *scene, IsomarchFrame frame) {
         isomarch_profile_create(scene, &frame, &(IsomarchProfileOptions){.counts_only = true}, &error);
     if (!profile) fail_msg("%s", error.message);
     const IrModule *module = scene->planner.lowering.module;
-    Tally tally = {};
+    Tally tally = {.is_cpu = scene->device->kind == ISOMARCH_DEVICE_CPU};
     tally.work_of_sites = ARENA_NEW(&tally.arena, double, module->sites.count);
     scene->watcher = (SceneWatcher){interpret_job, &tally};
     assert_true(isomarch_scene_draw(scene, &profile->frame, nullptr, &error));
@@ -97,13 +114,16 @@ static void check_frame(IsomarchScene *scene, IsomarchFrame frame) {
     assert_true(tally.calls > 0 && profile->line_count > 0);
     assert_int_equal(llround(calls * pixels), llround(tally.calls));
     assert_int_equal(llround(profile->work * pixels), llround(tally.work));
-    for (const IsomarchLineCost *line = profile->lines; line < profile->lines + profile->line_count; line++)
-        assert_int_equal(llround(line->self * tally.work), llround(work_of_line(&tally, module, line)));
+    // On the CPU a line also pays for its idle lanes, which the interpreter does not have.
+    for (size_t i = 0; !tally.is_cpu && i < profile->line_count; i++)
+        assert_int_equal(llround(profile->lines[i].self * tally.work),
+                         llround(work_of_line(&tally, module, &profile->lines[i])));
     arena_free(&tally.arena);
     isomarch_profile_destroy(profile);
 }
 
-static void check_device(IsomarchDevice *device, const char *path, const IsomarchFrame *frames, size_t count) {
+static void check_device(IsomarchDevice *device, const char *path, const IsomarchFrame *frames,
+                         size_t count) {
     IsomarchError error;
     IsomarchSceneOptions options = {.path = path ? path : "scene.glsl", .source = path ? nullptr : SOURCE};
     IsomarchScene *scene = isomarch_scene_create(device, &options, &error);

@@ -1,6 +1,8 @@
 """The profile command, on each kind of scene. counts_test.c holds its counts to the interpreter's."""
 
 import json
+import re
+import shlex
 
 import numpy as np
 
@@ -50,7 +52,9 @@ class ProfileTest(SharedCacheTest):
     def test_stages_and_steps_are_those_of_the_textbook_loop(self):
         words = ("--plain", "--steps", "9")
         profile = self.profile("scene.glsl", *words)
-        steps, depth = (self.render("scene.glsl", *VIEW.options(), *words, "--pass", name) for name in ("steps", "depth"))
+        steps, depth = (
+            self.render("scene.glsl", *VIEW.options(), *words, "--pass", name) for name in ("steps", "depth")
+        )
         calls, hits, counts = calls_by_stage(profile), np.isfinite(depth).mean(), profile["counted"]["steps"]
         np.testing.assert_allclose([calls["primary"], calls["normal"]], [steps.mean(), 4 * hits], rtol=1e-6)
         self.assertGreater(min(calls["shadow"], calls["occlusion"]), 0)
@@ -72,6 +76,14 @@ class ProfileTest(SharedCacheTest):
         self.assertAlmostEqual(functions["sdf"]["total"] + counted["renderer_share"], 1, places=5)
         self.assertLess(functions["sdf"]["self"], functions["ball"]["self"])
 
+    def test_a_line_pays_for_the_lanes_that_wait_for_it(self):
+        line = "if (column == N) for (float x = N.0; x < at.y; x++) color.x = sin(color.x + x);\n"
+        scene = self.write(
+            main("int column = int(at.x) & 7;\n" + line.replace("N", "0") + line.replace("==", "!=").replace("N", "1"))
+        )
+        rare, usual = sorted(self.profile(scene)["counted"]["lines"][:2], key=lambda line: line["line"])
+        self.assertAlmostEqual(rare["self"] / usual["self"], 1, delta=0.3)
+
     def test_a_gpu_counts_the_same_calls(self):
         cpu, gpu = (calls_by_stage(self.profile("scene.glsl", "--plain", "--device", name)) for name in ("cpu", "gpu"))
         np.testing.assert_allclose(list(gpu.values()), list(cpu.values()), rtol=0.01)
@@ -83,7 +95,6 @@ class ProfileTest(SharedCacheTest):
         # The ball is beyond the nearest far distance, and some of it is much like the sky.
         covered = np.isfinite(VIEW.sphere_depth(0.5)).mean()
         self.assertTrue(0.5 * covered < sweep["far"][-1]["error"] < 1.2 * covered)
-        
 
     def test_the_budget_sets_the_status(self):
         self.assertTrue(self.profile("scene.glsl", "--plain", "--budget", "1000s")["timed"]["budget"]["fits"])
@@ -119,6 +130,13 @@ class ProfileTest(SharedCacheTest):
         toy = self.write(MARCHER + main_vr, "toy.glsl")
         one, two = (self.profile(toy, *words)["counted"] for words in (["--entry", "mainVR"], ["--stereo"]))
         self.assertAlmostEqual(two["work"] / one["work"], 1, delta=0.05)
+
+    def test_the_commands_in_the_manual_run(self):
+        commands = re.findall(r"^    isomarch (.*)", (ROOT / "docs/profile.md").read_text(), re.M)
+        self.assertEqual({command.split()[0] for command in commands}, {"profile", "slice"})
+        for command in commands:
+            words = shlex.split(command.replace("11.1ms", "1000s").replace("640,200", "24,10"))
+            self.isomarch(*words, "--plain", *VIEW.options())
 
     def test_bad_usage(self):
         self.assert_refused(2, "must end in .html", "profile", "scene.glsl", "-o", "out.json")

@@ -50,7 +50,7 @@ static void add_part(Batch *batch, DeviceKernel *kernel, const IrFunction *funct
 }
 
 // Where a call costs little, making it for idle lanes is quicker than queueing.
-static bool is_worth_regrouping(const IrFunction *kernel) {
+bool code_is_regrouped(const IrFunction *kernel) {
     enum { LEAST_COST = 100 };
     if (!kernel->sparse || !ir_contains(kernel, IR_CALL)) return false;
     const IrFunction *callee = kernel->module->callees.items[jit_queued_callee(kernel)];
@@ -71,7 +71,7 @@ static size_t size_with_callees(const IrFunction *kernel) {
 static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel) {
     enum { LONG_KERNEL = 1000, HUGE_KERNEL = 20000 };
     // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
-    if (is_worth_regrouping(kernel)) return 2 * target->vector_lanes;
+    if (code_is_regrouped(kernel)) return 2 * target->vector_lanes;
     // With few registers, a long kernel runs as fast at half the width, and compiles in half the time.
     bool is_long = kernel->count >= LONG_KERNEL && !ir_contains(kernel, IR_CALL);
     bool is_narrow = (is_long && !jit_has_mask_registers(target)) || size_with_callees(kernel) >= HUGE_KERNEL;
@@ -80,7 +80,7 @@ static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel
 
 static JitForm form_of(const Code *code) {
     if (code->callee != NOT_CALLED) return JIT_FUNCTION;
-    return is_worth_regrouping(code->function) ? JIT_COROUTINE : JIT_KERNEL;
+    return code_is_regrouped(code->function) ? JIT_COROUTINE : JIT_KERNEL;
 }
 
 static void compile(void *context, size_t index) {
@@ -118,7 +118,7 @@ bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const 
     for (size_t i = 0; i < count; i++) {
         kernels[i] = calloc(1, sizeof *kernels[i]);
         if (!kernels[i]) abort();
-        kernels[i]->is_coroutine = is_worth_regrouping(functions[i]);
+        kernels[i]->is_coroutine = code_is_regrouped(functions[i]);
         if (kernels[i]->is_coroutine) kernels[i]->queued_callee = jit_queued_callee(functions[i]);
         kernels[i]->packet_lanes = choose_packet_lanes(&store->target, functions[i]);
         add_part(&batch, kernels[i], functions[i], NOT_CALLED);

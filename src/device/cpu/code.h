@@ -25,6 +25,7 @@ struct DeviceKernel {
     int packet_lanes;
 };
 
+bool code_is_regrouped(const IrFunction *kernel);
 // Compiles on up to `threads` threads of its own, so that frames can be drawn meanwhile.
 bool code_create_kernels(CodeStore *store, int threads, const IrFunction *const *functions, size_t count,
                          DeviceKernel **kernels, IsomarchError *error);

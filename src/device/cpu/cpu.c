@@ -196,15 +196,25 @@ static bool run(Device *device, const DeviceRun *work, DeviceReport *report, Iso
     return true;
 }
 
+static int regrouped_lanes(Device *device, const IrFunction *kernel) {
+    return code_is_regrouped(kernel) ? cpu_of(device)->store.target.packet_lanes : 0;
+}
+
 static void destroy(Device *device) {
     pool_destroy(cpu_of(device)->pool);
     pthread_mutex_destroy(&cpu_of(device)->store.lock);
     free(device);
 }
 
-static const DeviceBackend BACKEND = {destroy,       create_kernels, destroy_kernel, create_image,
-                                      destroy_image, write_image,    read_image,     run,
-                                      nullptr};
+static const DeviceBackend BACKEND = {destroy,
+                                      create_kernels,
+                                      destroy_kernel,
+                                      create_image,
+                                      destroy_image,
+                                      write_image,
+                                      read_image,
+                                      run,
+                                      .regrouped_lanes = regrouped_lanes};
 
 Device *cpu_device_create_for(const JitTarget *target, int threads, IsomarchError *error) {
     Pool *pool = threads <= MAX_THREADS ? pool_create(threads) : NULL;
