@@ -62,7 +62,9 @@ def publish(source: Path, picture: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        page = follow(folder, lambda *words: subprocess.check_output([ROOT / "build/isomarch", *words], cwd=folder, text=True))
+        page = follow(
+            folder, lambda *words: subprocess.check_output([ROOT / "build/isomarch", *words], cwd=folder, text=True)
+        )
         for picture in PICTURES:
             publish(find_output(folder, picture), picture)
     PAGE.write_text(page)

@@ -55,7 +55,9 @@ class SliceTest(SharedCacheTest):
         self.assertIn(f"hits after {len(radii)} steps", message)
         normal = re.search(r"normal there is (\S+)", message)[1].split(",")
         np.testing.assert_allclose(np.array(normal, float), (-0.8, 0.6, 0), atol=0.01)
-        first, second = ({name: float(circle.get(name)) for name in ("cx", "r")} for circle in self.drawing.findall("{*}circle")[:2])
+        first, second = (
+            {name: float(circle.get(name)) for name in ("cx", "r")} for circle in self.drawing.findall("{*}circle")[:2]
+        )
         self.assertAlmostEqual(abs(second["cx"] - first["cx"]), first["r"], delta=0.02)
         self.assertTrue(self.drawing.findall("{*}line[@class='normal']"))
 

@@ -228,7 +228,7 @@ class WindowTest(ProgramTest):
     def test_keys_pick_each_pass_and_show_the_help(self):
         self.open_on(BOX)
         self.xdotool("key", "Tab")
-        for key, name in ((2, "depth"), (3, "normal"), (4, "steps"), (1, "color")):
+        for key, name in ((2, "depth"), (3, "normal"), (4, "steps"), (5, "slice"), (1, "color")):
             self.xdotool("key", key)
             self.wait_for_picture(picture := self.expected(BOX, "--pass", name), np.s_[:])
         self.xdotool("key", "h")
@@ -240,6 +240,18 @@ class WindowTest(ProgramTest):
         self.open_on("void mainImage(out vec4 c, vec2 at) { c = vec4(at / iResolution.xy, iMouse.x / 510.0, 1); }")
         self.move(OPEN_SPACE, "click", 1)
         self.wait(lambda: self.capture()[OPEN_SPACE[::-1]][2] == OPEN_SPACE[0] // 2, "the pointer's place")
+
+    def test_a_click_shows_the_steps_of_its_ray(self):
+        def shows_the_normal():
+            red, green, _ = np.moveaxis(self.capture(), -1, 0)
+            return ((red > 180) & (green < 50)).sum() > 10
+
+        self.open_on(SPHERE)
+        self.assertFalse(shows_the_normal())
+        self.move((350, 200), "click", 1)
+        self.wait(shows_the_normal, "the ray")
+        self.xdotool("key", "Escape")
+        self.wait(lambda: not shows_the_normal(), "the ray to go")
 
     def test_a_resized_window_is_drawn_at_its_new_size(self):
         self.open_on(BOX)
