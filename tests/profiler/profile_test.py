@@ -77,12 +77,11 @@ class ProfileTest(SharedCacheTest):
         self.assertLess(functions["sdf"]["self"], functions["ball"]["self"])
 
     def test_a_line_pays_for_the_lanes_that_wait_for_it(self):
-        line = "if (column == N) for (float x = N.0; x < at.y; x++) color.x = sin(color.x + x);\n"
-        scene = self.write(
-            main("int column = int(at.x) & 7;\n" + line.replace("N", "0") + line.replace("==", "!=").replace("N", "1"))
-        )
-        rare, usual = sorted(self.profile(scene)["counted"]["lines"][:2], key=lambda line: line["line"])
-        self.assertAlmostEqual(rare["self"] / usual["self"], 1, delta=0.3)
+        loop = "for (float x = 0.0; x < at.y; x++) color.x = sin(color.x + x);\n"
+        scene = self.write("uniform int lanes;\n" + main(f"\nif ((int(at.x) & 7) < lanes) {loop}{loop}"))
+        one, eight = (self.profile(scene, "--set", f"lanes={lanes}")["counted"] for lanes in (1, 8))
+        self.assertLess(one["work"], 0.8 * eight["work"])
+        self.assertEqual(one["lines"], eight["lines"])
 
     def test_a_gpu_counts_the_same_calls(self):
         cpu, gpu = (calls_by_stage(self.profile("scene.glsl", "--plain", "--device", name)) for name in ("cpu", "gpu"))
