@@ -45,6 +45,10 @@ MARCHING = re.compile(r"(ray|sphere)[ -]?(march|tracing)", re.IGNORECASE)
 Picture = npt.NDArray[np.uint8]
 
 
+def is_drawn(each: dict[str, Any]) -> bool:
+    return bool(each["type"] != "common")
+
+
 @dataclass
 class Shader:
     path: Path
@@ -53,7 +57,7 @@ class Shader:
 
     @property
     def code(self) -> str:
-        text = "\n".join(each["code"] for each in sorted(self.passes, key=lambda each: each["type"] != "common"))
+        text = "\n".join(each["code"] for each in sorted(self.passes, key=is_drawn))
         return re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.DOTALL)
 
     @property
