@@ -16,6 +16,7 @@ const char *__lsan_default_suppressions(void) {
 }
 
 // The unwinder's tables, to which the JIT adds, have locks of their own that ThreadSanitizer cannot see.
+// Mesa's software driver has races among its own threads.
 const char *__tsan_default_suppressions(void);
-const char *__tsan_default_suppressions(void) { return "race:libgcc_s.so\n"; }
+const char *__tsan_default_suppressions(void) { return "race:libgcc_s.so\nrace:libvulkan_lvp.so\n"; }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
