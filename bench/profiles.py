@@ -52,7 +52,7 @@ def measure(scene: Path, kind: str, folder: Path) -> tuple[bool, float, float]:
         [run("bench", path, "--entry", "planted", "--frames", "3")["ms"] for path in (planted, clean)]
         for _ in range(ROUNDS)
     ]
-    with_line, without = map(min, zip(*times, strict=True))
+    with_line, without = (min(pair[side] for pair in times) for side in (0, 1))
     share = next(entry["self"] for entry in lines if entry["line"] == number)
     return lines[0]["line"] == number, share, 1 - without / with_line
 

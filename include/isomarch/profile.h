@@ -25,8 +25,8 @@ typedef enum IsomarchFlawKind {
 // What one line does wrong. The scene owns the strings.
 typedef struct IsomarchFlaw {
     IsomarchFlawKind kind;
-    const char *file, *function;
     int line;
+    const char *file, *function;
     double size;    // the steepest slope, or the largest jump
     float point[3]; // where that is
     double share;   // of the points tried, or for a jump, of the lines of sight

@@ -9,8 +9,9 @@
 #include <string.h>
 
 // Region r adds to the tally REGIONS + r % IR_MAX_CHANNELS, but only while the window shows it.
-enum { REGIONS = IR_MAX_CHANNELS, TALLIES = 2 * IR_MAX_CHANNELS };
-_Static_assert((int)COUNT_ROUNDS < (int)REGIONS, "the totals fit in an image");
+constexpr int REGIONS = IR_MAX_CHANNELS;
+constexpr int TALLIES = 2 * IR_MAX_CHANNELS;
+static_assert(COUNT_ROUNDS < REGIONS, "the totals fit in an image");
 
 typedef struct Tallies {
     IrValue values[TALLIES];

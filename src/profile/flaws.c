@@ -222,7 +222,7 @@ static void report(Survey *survey, IsomarchFlawKind kind, Suspects *suspects) {
             flaw++;
         if (flaw == found + count) {
             found[count++] =
-                (IsomarchFlaw){kind, site->file, site->function, site->line, .size = suspect->size};
+                (IsomarchFlaw){kind, site->line, site->file, site->function, .size = suspect->size};
             vector_store(suspect->from, flaw->point);
         }
         flaw->share++;

@@ -9,8 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIXELS_A_RUN = 1 << 18, FEWEST_SAMPLES = 1 << 14, MOST_STEPS = PLAN_MAX_STEPS };
-_Static_assert((int)SHADERTOY_PASS_COUNT <= MOST_STEPS, "a shader's passes fit");
+constexpr int PIXELS_A_RUN = 1 << 18;
+constexpr int FEWEST_SAMPLES = 1 << 14;
+constexpr int MOST_STEPS = PLAN_MAX_STEPS;
+static_assert(SHADERTOY_PASS_COUNT <= MOST_STEPS, "a shader's passes fit");
 
 typedef enum Stage { STAGE_PRIMARY, STAGE_NORMAL, STAGE_SHADOW, STAGE_OCCLUSION, STAGE_SHADING } Stage;
 static const char *const STAGE_NAMES[COUNT_STAGES] = {"primary", "normal", "shadow", "occlusion", "shading"};
@@ -98,7 +100,7 @@ static void list_player(Meter *meter, const Player *player) {
 static bool compile(Meter *meter, IsomarchError *error) {
     Device *device = meter->scene->device;
     const IrFunction *twins[MOST_STEPS];
-    size_t count = 0, twin_of[MOST_STEPS];
+    size_t count = 0, twin_of[MOST_STEPS] = {};
     for (size_t i = 0; i < meter->step_count; i++) {
         bool is_new = !i || meter->steps[i].kernel != meter->steps[i - 1].kernel;
         if (is_new && !meter->kernel_count)

@@ -28,10 +28,11 @@ static bool time_frames(Profile *profile, IsomarchScene *scene, IsomarchError *e
     IsomarchFrame frame = figures->frame;
     int most = figures->frames ? figures->frames : MOST_FRAMES, count = 0;
     double *times = ARENA_NEW(&profile->arena, double, most);
-    for (double spent = 0; count < most && (figures->frames || spent < TIMING_MILLISECONDS);
-         spent += times[count++]) {
+    double spent = 0;
+    while (count < most && (figures->frames || spent < TIMING_MILLISECONDS)) {
         if (scene->player) frame.time = figures->frame.time + (float)(count + 1) / 60;
         if (!isomarch_scene_draw(scene, &frame, &times[count], error)) return false;
+        spent += times[count++];
     }
     qsort(times, (size_t)count, sizeof *times, compare_times);
     figures->frames = count;

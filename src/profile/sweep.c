@@ -53,9 +53,10 @@ static bool run_trial(const Bench *bench, IsomarchTrial *trial, IsomarchError *e
     double spent = 0, time = 0;
     for (int i = 0; i < MOST_REPEATS &&
                     (spent < TRIAL_MILLISECONDS || trial->milliseconds > DISTURBED * bench->own_time);
-         i++, spent += time) {
+         i++) {
         if (!isomarch_scene_draw(bench->scene, &frame, &time, error)) return false;
         trial->milliseconds = fmin(trial->milliseconds, time);
+        spent += time;
     }
     if (!isomarch_scene_read_rgba8(bench->scene, bench->picture, error)) return false;
     trial->error = changed_share(bench->picture, bench->reference, profile_pixels(&frame));
