@@ -42,5 +42,5 @@ CPU or a GPU. This package has the program, the C library and the Python module.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Each serves one feature, and is loaded or run only when that is used.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, libsdl2-2.0-0, ffmpeg, python3-numpy, python3-cffi")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, libsdl2-2.0-0, libopenxr-loader1, ffmpeg, python3-numpy, python3-cffi")
 include(CPack)
