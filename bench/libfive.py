@@ -17,7 +17,15 @@ from pathlib import Path
 import numpy as np
 
 # By libfive's names.
-GLSL = {"add": "{} + {}", "sub": "{} - {}", "mul": "{} * {}", "square": "{0} * {0}", "var-x": "p.x", "var-y": "p.y", "var-z": "p.z"}
+GLSL = {
+    "add": "{} + {}",
+    "sub": "{} - {}",
+    "mul": "{} * {}",
+    "square": "{0} * {0}",
+    "var-x": "p.x",
+    "var-y": "p.y",
+    "var-z": "p.z",
+}
 GLSL |= {name: name + "({}, {})" for name in ("min", "max")}
 GLSL |= {name: name + "({})" for name in ("abs", "sqrt", "sin", "cos")}
 
@@ -73,15 +81,22 @@ def csg() -> Term:
     return join("max", [join("min", parts), *(length(placed(random, 0.5)[:2]) * -1 + 0.08 for _ in range(8))])
 
 
+def blend(terms: list[Term]) -> Term:
+    """By halves: a blend reads each side twice, and libfive does not finish on a chain of 24."""
+    if len(terms) == 1:
+        return terms[0]
+    a, b = blend(terms[::2]), blend(terms[1::2])
+    overlap = call("max", call("abs", a - b) * -1 + 0.15, 0)
+    return call("min", a, b) - call("square", overlap) * (0.25 / 0.15)
+
+
 def organic() -> Term:
-    """Twenty-four capsules, blended."""
-    random, body = np.random.default_rng(2), length(POINT) - 0.3
+    """A ball and twenty-four capsules, blended."""
+    random, limbs = np.random.default_rng(2), [length(POINT) - 0.3]
     for _ in range(24):
         x, y, z = placed(random, 0.5)
-        limb = length([x, y, call("max", call("abs", z) - 0.25, 0)]) - random.uniform(0.05, 0.12)
-        overlap = call("max", call("abs", body - limb) * -1 + 0.15, 0)
-        body = call("min", body, limb) - call("square", overlap) * (0.25 / 0.15)
-    return body
+        limbs.append(length([x, y, call("max", call("abs", z) - 0.25, 0)]) - random.uniform(0.05, 0.12))
+    return blend(limbs)
 
 
 def gyroid() -> Term:
@@ -113,7 +128,12 @@ class Region(ctypes.Structure):
 class Settings(ctypes.Structure):
     """libfive::BRepSettings. Zeros after the workers mean dual contouring, with no handlers."""
 
-    _fields_ = (("min_feature", ctypes.c_double), ("max_err", ctypes.c_double), ("workers", ctypes.c_uint), ("rest", ctypes.c_char * 64))
+    _fields_ = (
+        ("min_feature", ctypes.c_double),
+        ("max_err", ctypes.c_double),
+        ("workers", ctypes.c_uint),
+        ("rest", ctypes.c_char * 64),
+    )
 
 
 class Mesh(ctypes.Structure):
@@ -176,7 +196,10 @@ def main() -> None:
             scene.write_text(write_glsl(model))
             theirs = best_of(arguments.runs, functools.partial(mesh_with_libfive, library, model, *shared))
             ours = best_of(arguments.runs, functools.partial(mesh_with_isomarch, arguments.program, scene, *shared))
-            print(f"| {name} | {theirs[0]:.2f} | {theirs[1]} | {ours[0]:.2f} | {ours[1]} | {theirs[0] / ours[0]:.1f} |", flush=True)
+            print(
+                f"| {name} | {theirs[0]:.2f} | {theirs[1]} | {ours[0]:.2f} | {ours[1]} | {theirs[0] / ours[0]:.1f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

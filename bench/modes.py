@@ -146,12 +146,13 @@ def mesh(programs: Programs, scene: Path) -> Row:
             raise
         result, limit = programs.isomarch("mesh", scene, "-o", path, "--bounds=-1,-1,-1,1,1,1"), 1
     cell, pairs = map(float, re.findall(r"(?s)cells of (\S+).* (\d+) self-intersections", result.messages)[0])
+    level = sum(map(float, re.findall(r"thickened by (\S+);", result.messages)))
 
     def inside(points: NDArray[np.float64]) -> NDArray[np.bool_]:
         np.save(programs.scratch / "points.npy", points.reshape(-1, 3))
         programs.isomarch("eval", scene, programs.scratch / "points.npy", "-o", programs.scratch / "distances.npy")
         distances = np.load(programs.scratch / "distances.npy").reshape(points.shape[:-1])
-        return np.asarray((distances <= 0) & (abs(points).max(axis=-1) <= limit))
+        return np.asarray((distances <= level) & (abs(points).max(axis=-1) <= limit))
 
     triangles, faults = mesh_judge.read_triangles(path), mesh_judge.count_faults(path)
     near_surface = 100 * mesh_judge.share_near_surface(triangles, cell, inside)

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times scenes of many separate parts against --plain, and prints a Markdown table. docs/large-scenes.md explains it."""
+"""Times scenes of many parts against --plain, and prints a Markdown table. See docs/large-scenes.md."""
 
 import argparse
 import json

@@ -108,9 +108,11 @@ static unsigned find_overlaps(const Node *node, const IsomarchBox *box) {
     return bits;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `bit` is a name to declare.
 #define FOR_BITS(bit, bits)                                                                                  \
     for (unsigned bit, bit##_left = (bits);                                                                  \
          bit##_left && ((bit) = (unsigned)__builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Nowhere, for one that is not there.
 static IsomarchBox triangle_box(const Surface *surface, size_t triangle) {

@@ -4,6 +4,8 @@
 #include "mesh/grid.h"
 #include "passes/interval.h"
 
+#include <stdatomic.h>
+
 static const float CAUTION = 1.5F;
 // In cells: a field that comes this close to zero is sampled, in case it has to be thickened.
 static const float NEARLY = 0.1F;
@@ -11,30 +13,53 @@ static const float NEARLY = 0.1F;
 // Cubes come in families of eight.
 typedef struct Level {
     Grid *grid;
-    IrBatch batch;
-    int32_t side; // in blocks
+    IrBatch *batches; // for each thread
+    int32_t side;     // in blocks
     BlockPlaces cubes;
     float (*centres)[3], *distances;
     Interval *intervals;
+    ARRAY(uint32_t) asked; // the cubes that might prove empty
+    atomic_size_t next_asked;
 } Level;
 
 static float half_size(const Level *level) {
     return (float)(level->grid->cell * BLOCK_CELLS * level->side / 2);
 }
 
-static void enclose_cubes(const Level *level) {
-    for (size_t first = 0; first < level->cubes.count; first += IR_BATCH_LANES) {
+// One thread's share.
+static void enclose_cubes(void *context, size_t thread) {
+    Level *level = context;
+    IrBatch *batch = &level->batches[thread];
+    for (size_t first; (first = atomic_fetch_add(&level->next_asked, IR_BATCH_LANES)) < level->asked.count;) {
+        const uint32_t *cubes = &level->asked.items[first];
         size_t count =
-            level->cubes.count - first < IR_BATCH_LANES ? level->cubes.count - first : IR_BATCH_LANES;
+            level->asked.count - first < IR_BATCH_LANES ? level->asked.count - first : IR_BATCH_LANES;
         for (size_t i = 0; i < 3 * count; i++) {
-            level->batch.arguments[INTERVAL_CENTRE + i % 3].words[i / 3].f =
-                level->centres[first + i / 3][i % 3];
-            level->batch.arguments[INTERVAL_HALF_SIZE + i % 3].words[i / 3].f = 1.001F * half_size(level);
+            batch->arguments[INTERVAL_CENTRE + i % 3].words[i / 3].f = level->centres[cubes[i / 3]][i % 3];
+            batch->arguments[INTERVAL_HALF_SIZE + i % 3].words[i / 3].f = 1.001F * half_size(level);
         }
-        ir_batch_run(&level->batch);
-        for (size_t i = 0; i < count; i++)
-            level->intervals[first + i] = interval_from_batch(&level->batch, (int)i);
+        ir_batch_run(batch);
+        for (size_t i = 0; i < count; i++) level->intervals[cubes[i]] = interval_from_batch(batch, (int)i);
     }
+}
+
+// Whether the field falls fast enough towards a neighbour to reach zero inside the cube. Intervals would
+// hardly ever prove that one empty, and keeping a cube is always safe.
+static bool seems_crossed(const Level *level, size_t cube) {
+    float own = level->distances[cube], change = 0;
+    for (size_t step = 1; step < 8; step *= 2) change += fabsf(level->distances[cube ^ step] - own);
+    return fabsf(own) < change / 2;
+}
+
+static void find_intervals(Level *level, Arena *arena) {
+    Pool *pool = level->grid->mesher->pool;
+    level->asked = (typeof(level->asked)){};
+    level->next_asked = 0;
+    for (uint32_t i = 0; i < level->cubes.count; i++) {
+        level->intervals[i].low = -INFINITY;
+        if (level->batches && !seems_crossed(level, i)) ARRAY_PUSH(arena, &level->asked, i);
+    }
+    if (level->asked.count) pool_run(pool, enclose_cubes, level, (size_t)pool_threads(pool));
 }
 
 static bool seems_empty(const Level *level, size_t cube) {
@@ -56,7 +81,8 @@ static bool is_empty(const Level *level, size_t cube) {
     const Interval *interval = &level->intervals[cube];
     float excess = box_excess(&grid->domain, level->centres[cube]), half = 1.001F * half_size(level);
     if (excess > half) return true;
-    if (!grid->mesher->enclosure || isinf(interval->low)) return seems_empty(level, cube);
+    if (seems_crossed(level, cube)) return false;
+    if (isinf(interval->low)) return seems_empty(level, cube);
     return interval->low > grid->mesher->offset + NEARLY * grid->cell ||
            (interval->high <= grid->mesher->offset && excess < -half);
 }
@@ -77,7 +103,7 @@ static bool subdivide(Level *level, Arena *arena, BlockPlaces *cubes) {
         }
     }
     if (!grid_evaluate(grid, *level->centres, count, level->distances)) return false;
-    if (grid->mesher->enclosure) enclose_cubes(level);
+    find_intervals(level, arena);
     cubes->count = 0;
     for (size_t i = 0; i < count; i++)
         if (!is_empty(level, i)) ARRAY_PUSH(&grid->arena, cubes, level->cubes.items[i]);
@@ -87,7 +113,10 @@ static bool subdivide(Level *level, Arena *arena, BlockPlaces *cubes) {
 bool octree_find_blocks(Grid *grid, BlockPlaces *places) {
     enum { MOST_CUBES = 1 << 22 };
     Level level = {.grid = grid, .side = 1};
-    if (grid->mesher->enclosure) level.batch = ir_batch_create(&grid->arena, grid->mesher->enclosure);
+    size_t threads = (size_t)pool_threads(grid->mesher->pool);
+    if (grid->mesher->enclosure) level.batches = ARENA_NEW(&grid->arena, IrBatch, threads);
+    for (size_t i = 0; level.batches && i < threads; i++)
+        level.batches[i] = ir_batch_create(&grid->arena, grid->mesher->enclosure);
     for (int axis = 0; axis < 3; axis++)
         while (level.side < grid->size[axis]) level.side *= 2;
     ARRAY_PUSH(&grid->arena, places, (BlockPlace){{0}});

@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum {
-    FEWEST_PARTS = 24,
+    FEWEST_PARTS = 48,
     LEAST_COST = 1000,       // of a union's parts: below it, computing them all is as quick
     UNROLL_BUDGET = 1 << 22, // lays out a loop over some tens of thousands of parts
 };

@@ -68,6 +68,14 @@ static size_t size_with_callees(const IrFunction *kernel) {
     return kernel->count + largest;
 }
 
+// A kernel with no loop marches no ray, and a long callee keeps the pipelines full by itself.
+static bool is_straight_and_long(const IrFunction *kernel) {
+    enum { LEAST_COST = 500 };
+    if (ir_contains(kernel, IR_LOOP) || !ir_contains(kernel, IR_CALL)) return false;
+    const IrFunction *callee = kernel->module->callees.items[jit_queued_callee(kernel)];
+    return !ir_contains(callee, IR_LOOP) && ir_cost(callee, 1, callee->count) >= LEAST_COST;
+}
+
 static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel) {
     enum { LONG_KERNEL = 1000, HUGE_KERNEL = 20000 };
     // A coroutine's values live in memory, and its calls are full whatever its width, so it is narrow.
@@ -75,7 +83,7 @@ static int choose_packet_lanes(const JitTarget *target, const IrFunction *kernel
     // With few registers, a long kernel runs as fast at half the width, and compiles in half the time.
     bool is_long = kernel->count >= LONG_KERNEL && !ir_contains(kernel, IR_CALL);
     bool is_narrow = (is_long && !jit_has_mask_registers(target)) || size_with_callees(kernel) >= HUGE_KERNEL;
-    return is_narrow ? target->packet_lanes / 2 : target->packet_lanes;
+    return is_narrow || is_straight_and_long(kernel) ? target->packet_lanes / 2 : target->packet_lanes;
 }
 
 static JitForm form_of(const Code *code) {
