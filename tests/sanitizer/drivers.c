@@ -12,7 +12,8 @@ int dlclose(void *handle) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are the sanitizers'
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
-    return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n";
+    return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n"
+           "leak:libopenxr_loader.so\nleak:libopenxr_monado.so\n";
 }
 
 // The unwinder's tables, to which the JIT adds, have locks of their own that ThreadSanitizer cannot see.
