@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     BATCH_BLOCKS = 256,
@@ -12,6 +14,7 @@ enum {
     WHOLE_ROW = (1 << BLOCK_POINTS) - 1,
     LINES_A_VALLEY = BLOCK_CELLS,
     MOST_CROSSINGS = 50 * 1000 * 1000,
+    BYTES_A_CROSSING = 320, // nearly twice what all the stages touch, since arrays grow by doubling
 };
 
 static const int STRIDES[] = {1, BLOCK_POINTS, BLOCK_POINTS *BLOCK_POINTS};
@@ -69,11 +72,18 @@ bool grid_report(const Grid *grid, double from, double to, double done) {
            error_set(grid->mesher->error, "cancelled");
 }
 
+static size_t most_crossings(void) {
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur < memory) memory = cap.rlim_cur;
+    return memory / BYTES_A_CROSSING < MOST_CROSSINGS ? memory / BYTES_A_CROSSING : MOST_CROSSINGS;
+}
+
 bool grid_refuse_size(const Grid *grid) {
     return error_set(
         grid->mesher->error,
-        "the mesh would be too large (the limit is %d million triangles): use a lower resolution",
-        2 * (MOST_CROSSINGS / 1000000));
+        "the mesh would be too large (the limit is %zu million triangles%s): use a lower resolution",
+        2 * most_crossings() / 1000000, most_crossings() < MOST_CROSSINGS ? " in this much memory" : "");
 }
 
 // ---- Finding blocks ----
@@ -253,7 +263,7 @@ static bool sample_batch(Batch *batch, size_t count, BlockPlaces *places) {
     }
     size_t found = grid->crossing_count - batch->first_crossing;
     if (!found) return true;
-    Crossing *crossings = grid->crossing_count <= MOST_CROSSINGS
+    Crossing *crossings = grid->crossing_count <= most_crossings()
                               ? realloc(grid->crossings, grid->crossing_count * sizeof *crossings)
                               : NULL;
     if (!crossings) return grid_refuse_size(grid);

@@ -64,3 +64,8 @@ class LimitsTest(ProgramTest):
         self.assert_past_limit(1, "not enough memory", "bench", scene, "--size", "65536x65536")
         self.assert_past_limit(2, "8192", "mesh", scene, "-o", "out.stl", "--resolution", 8193)
         self.assert_past_limit(1, "the limit is 8192", "mesh", scene, "-o", "out.stl", "--cell", 1e-6)
+
+    @unittest.skipIf(SANITIZED, "the sanitizers cannot run under a cap")
+    def test_a_mesh_that_memory_cannot_hold(self):
+        words = ("mesh", self.write(SPHERE), "-o", "out.stl", "--resolution", 1500, "--device", "cpu", "--threads", 2)
+        self.assert_refused(1, "in this much memory", *words, preexec_fn=lambda: cap_memory(gigabytes=1))

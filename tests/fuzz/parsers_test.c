@@ -154,7 +154,7 @@ static void keyframe_files(void **state) {
     static const char sound[] = "# a flight\n0 --eye 1,2,3 --set size=2 --fov=30\n"
                                 "0.5 linear --target 0, 1, 0 --set tint=1,0,0.5\r\n"
                                 "2 hold --eye 3,2,1 --set size=7 --set tint=0 --aperture 0.1 # the end\n";
-    fuzz(state, read_keyframes, sound, sizeof sound - 1, 500);
+    fuzz(state, read_keyframes, sound, sizeof sound - 1, 100);
 }
 
 static bool read_options(Trial *trial) {

@@ -28,7 +28,7 @@ def write_includes(folder):
         (folder / f"{depth}.glsl").write_text(f'#include "{depth + 1}.glsl"\n')
 
 
-def cap_memory(process=0):
-    """At 4 GB of address space, of which the sanitizers need far more."""
+def cap_memory(process=0, gigabytes=4):
+    """Caps the address space, of which the sanitizers need far more."""
     if not SANITIZED:
-        resource.prlimit(process, resource.RLIMIT_AS, (4 << 30, 4 << 30))
+        resource.prlimit(process, resource.RLIMIT_AS, (gigabytes << 30, gigabytes << 30))
