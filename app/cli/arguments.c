@@ -25,20 +25,20 @@ static bool is_accepted(const Command *command, const Option *option) {
            ((command->groups & OPTIONS_SCENE) && (option->group & OPTIONS_SHARED));
 }
 
-// `value` gets what is attached to the word, as in --name=value and -Ivalue, or NULL.
+// `value` gets what is attached to the word, as in --name=value and -Ivalue, or null.
 static const Option *find_option(const char *word, const char **value) {
     size_t length = strcspn(word, "=");
     for (const Option *option = options; option->name; option++) {
         if (strlen(option->name) == length && strncmp(word, option->name, length) == 0) {
-            *value = word[length] ? word + length + 1 : NULL;
+            *value = word[length] ? word + length + 1 : nullptr;
             return option;
         }
         if (option->letter && strncmp(word, option->letter, 2) == 0) {
-            *value = word[2] ? word + 2 + (word[2] == '=') : NULL;
+            *value = word[2] ? word + 2 + (word[2] == '=') : nullptr;
             return option;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static Status refuse_unknown(const Command *command, const char *word) {
@@ -51,7 +51,7 @@ static Status refuse_unknown(const Command *command, const char *word) {
 
 // A following word may begin with one dash, as a negative number does, but with two it is the next option.
 static const char *take_value(Parser *parser) {
-    return *parser->next && strncmp(*parser->next, "--", 2) != 0 ? *parser->next++ : NULL;
+    return *parser->next && strncmp(*parser->next, "--", 2) != 0 ? *parser->next++ : nullptr;
 }
 
 static Status store_option(Parser *parser, const Option *option, const char *value) {
@@ -126,7 +126,7 @@ static bool allocate_lists(Arguments *arguments, char *const *words) {
 }
 
 Status arguments_parse(Arguments *arguments, const Command *command, char *const *words) {
-    *arguments = (Arguments){0};
+    *arguments = (Arguments){};
     if (!allocate_lists(arguments, words)) return status_report(STATUS_FAILED, "out of memory");
     Parser parser = {.command = command, .arguments = arguments, .next = words};
     Status status = parse_words(&parser);

@@ -4,6 +4,6 @@
 
 #include "cli/command.h"
 
-// `words` ends with NULL, and outlives the arguments. Free them whatever the status.
+// `words` ends with null, and outlives the arguments. Free them whatever the status.
 Status arguments_parse(Arguments *arguments, const Command *command, char *const *words);
 void arguments_free(Arguments *arguments);

@@ -22,5 +22,5 @@ extern const Command command_render, command_video, command_view, command_check,
 extern const Command command_vr, command_export, command_serve;
 extern const Command command_profile, command_slice;
 
-// Ends with NULL.
+// Ends with null.
 extern const Command *const commands[];

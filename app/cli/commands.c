@@ -5,5 +5,5 @@
 const Command *const commands[] = {
     &command_render, &command_video,   &command_view,  &command_vr,      &command_export,
     &command_serve,  &command_profile, &command_slice, &command_check,   &command_mesh,
-    &command_sample, &command_eval,    &command_bench, &command_devices, NULL,
+    &command_sample, &command_eval,    &command_bench, &command_devices, nullptr,
 };

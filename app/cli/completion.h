@@ -4,6 +4,6 @@
 
 #include <stdio.h>
 
-// `words` follow the program's name, and end with the word being typed and then NULL. Prints a candidate a
+// `words` follow the program's name, and end with the word being typed and then null. Prints a candidate a
 // line, or nothing where the shell should offer files.
 void completion_print(FILE *stream, char *const *words);

@@ -13,8 +13,7 @@ static const char *choices_for(size_t index, bool has_real_gpu) {
     return "-";
 }
 
-static Status run(const Arguments *arguments) {
-    (void)arguments;
+static Status run(const Arguments *) {
     IsomarchDeviceInfo devices[MOST_DEVICES];
     size_t count = isomarch_device_list(devices, MOST_DEVICES);
     bool has_real_gpu = count > 1 && !devices[1].is_software;

@@ -20,10 +20,10 @@ static void on_signal(int number) { caught_signal = number; }
 static void handle_stop_signals(void (*handler)(int)) {
     for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++) {
         struct sigaction current;
-        sigaction(stop_signals[i], NULL, &current);
+        sigaction(stop_signals[i], nullptr, &current);
         if (current.sa_handler != SIG_IGN)
             sigaction(stop_signals[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESETHAND},
-                      NULL);
+                      nullptr);
     }
 }
 

@@ -48,7 +48,7 @@ typedef struct Reader {
     CurveStyle style;
 } Reader;
 
-__attribute__((format(printf, 2, 3))) static bool refuse(const Reader *reader, const char *format, ...) {
+[[gnu::format(printf, 2, 3)]] static bool refuse(const Reader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, reader->line ? "%s:%d: error: " : "%s: error: ", reader->path, reader->line);
@@ -99,12 +99,12 @@ static bool parse_value(const Reader *reader, const Option *option, const char *
 
 static bool read_camera_part(const Reader *reader, const Option *option, const CameraPart *part,
                              const char *text) {
-    Arguments given = {0};
+    Arguments given = {};
     if (!parse_value(reader, option, text, (char *)&given + option->field)) return false;
     IsomarchCamera camera = stage_requested_frame(&given).camera;
-    double values[CURVE_COMPONENTS] = {0};
+    double values[CURVE_COMPONENTS] = {};
     for (int i = 0; i < part->components; i++) values[i] = field_of(&camera, part)[i];
-    return add_point(reader, find_track(reader->keyframes, part, NULL), values);
+    return add_point(reader, find_track(reader->keyframes, part, nullptr), values);
 }
 
 static bool read_setting(const Reader *reader, const Option *option, const char *text) {
@@ -113,9 +113,9 @@ static bool read_setting(const Reader *reader, const Option *option, const char 
     if (!parse_value(reader, option, text, &(SettingList){.items = &setting})) return false;
     if (!isomarch_scene_set(reader->scene, setting.name, setting.values, setting.count, &error))
         return refuse(reader, "%s", error.message + strlen("error: "));
-    const IsomarchParameter *parameter = isomarch_scene_parameters(reader->scene, &(size_t){0});
+    const IsomarchParameter *parameter = isomarch_scene_parameters(reader->scene, &(size_t){});
     while (strcmp(parameter->name, setting.name) != 0) parameter++;
-    return add_point(reader, find_track(reader->keyframes, NULL, parameter), parameter->value);
+    return add_point(reader, find_track(reader->keyframes, nullptr, parameter), parameter->value);
 }
 
 // "" at the end of the line. Blanks after a comma are within a word.
@@ -184,7 +184,7 @@ Status keyframes_read(Keyframes *keyframes, const char *path, IsomarchScene *sce
     *keyframes = (Keyframes){.tracks = calloc(most_tracks, sizeof(Track)), .end = -INFINITY};
     Reader reader = {.keyframes = keyframes, .scene = scene, .path = path};
     char *text = calloc(MAX_FILE_BYTES + 2, 1);
-    FILE *stream = text && keyframes->tracks ? fopen(path, "rbe") : NULL;
+    FILE *stream = text && keyframes->tracks ? fopen(path, "rbe") : nullptr;
     size_t size = stream ? fread(text, 1, MAX_FILE_BYTES + 1, stream) : 0;
     bool read = stream && !ferror(stream) ? read_text(&reader, text, size)
                                           : refuse(&reader, "cannot read: %s", strerror(errno));

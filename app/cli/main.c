@@ -21,7 +21,7 @@ static const Command *find_command(const char *name) {
     suggestion_offer(&suggestion, "--version");
     status_report(STATUS_BAD_USAGE, "unknown command '%s'%s\nSee 'isomarch --help'.", name,
                   suggestion.question);
-    return NULL;
+    return nullptr;
 }
 
 static Status run_help(const char *topic) {

@@ -91,10 +91,10 @@ typedef enum OptionGroup {
 
 typedef struct Option {
     OptionGroup group;
-    const char *letter;      // "-o", or NULL
+    const char *letter;      // "-o", or null
     const char *name;        // "--output"
     const char *placeholder; // the value's name in the help
-    const ValueType *type;   // NULL for a flag, whose field is a bool
+    const ValueType *type;   // Null for a flag, whose field is a bool
     size_t field;            // an offset in Arguments
     const char *help;
 } Option;

@@ -11,7 +11,7 @@ static const char *const SETTINGS[ISOMARCH_SETTING_COUNT] = {"steps", "far", "to
 // In a name or a comment that is not UTF-8, each byte outside ASCII becomes a question mark.
 static json_t *users_text(const char *text) {
     json_t *value = json_string(text);
-    char *plain = value ? NULL : strdup(text);
+    char *plain = value ? nullptr : strdup(text);
     for (char *at = plain; at && *at; at++)
         if ((unsigned char)*at > 127) *at = '?';
     if (plain) value = json_string(plain);

@@ -34,8 +34,7 @@ static Status run(const Arguments *arguments) {
 
 #else
 
-static Status run(const Arguments *arguments) {
-    (void)arguments;
+static Status run(const Arguments *) {
     return status_report(STATUS_FAILED, "this build has no server; configure it with -DISOMARCH_SERVER=ON");
 }
 

@@ -60,7 +60,7 @@ static void choose_plane(const Stage *stage, const IsomarchRay *ray, IsomarchFra
     const Arguments *arguments = stage->arguments;
     const Plane *plane = &arguments->plane;
     if (ray && !isomarch_scene_info(stage->scene).is_flat)
-        frame->camera = isomarch_ray_camera(ray, frame, plane->given ? plane->normal : NULL);
+        frame->camera = isomarch_ray_camera(ray, frame, plane->given ? plane->normal : nullptr);
     else if (plane->given || !arguments->eye.given)
         face_plane(&frame->camera, plane->given ? plane : &FRONT, arguments->up.given);
     if (arguments->span) set_span(frame, arguments->span);
@@ -69,7 +69,7 @@ static void choose_plane(const Stage *stage, const IsomarchRay *ray, IsomarchFra
 static Status slice(const Stage *stage) {
     stage_announce_entry(stage);
     IsomarchFrame frame;
-    IsomarchRay march, *ray = stage->arguments->ray.given ? &march : NULL;
+    IsomarchRay march, *ray = stage->arguments->ray.given ? &march : nullptr;
     Status status = stage_find_frame(stage, &frame);
     if (status == STATUS_DONE && ray) status = follow_ray(stage, &frame, ray);
     if (status != STATUS_DONE) return status;

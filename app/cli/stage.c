@@ -18,10 +18,7 @@ IsomarchDeviceOptions stage_device_options(const Arguments *arguments) {
                                    .no_cache = arguments->no_cache};
 }
 
-static void print_note(void *user, const char *message) {
-    (void)user;
-    fprintf(stderr, "%s\n", message);
-}
+static void print_note(void *, const char *message) { fprintf(stderr, "%s\n", message); }
 
 IsomarchSceneOptions stage_scene_options(const Arguments *arguments) {
     return (IsomarchSceneOptions){.path = arguments->operands[0],

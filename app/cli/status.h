@@ -13,4 +13,4 @@ typedef enum Status {
 // Prints the library's error. Returns STATUS_FAILED.
 Status status_from_error(const IsomarchError *error);
 // Prints "error: message". Returns `status`.
-Status status_report(Status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] Status status_report(Status status, const char *format, ...);

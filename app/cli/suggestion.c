@@ -2,7 +2,6 @@
 
 #include "cli/suggestion.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -21,7 +21,7 @@ static bool scan_decimal(const char **text, double *number) {
 
 static bool scan_integer(const ValueType *type, const char **text, int *integer) {
     size_t length = strspn(*text, DIGITS);
-    long number = strtol(*text, NULL, 10);
+    long number = strtol(*text, nullptr, 10);
     *text += length;
     if (length == 0 || (double)number < type->minimum || (double)number > type->maximum) return false;
     *integer = (int)number;
@@ -51,8 +51,7 @@ static int parse_list(const char *text, bool (*scan)(const char **, double *), d
     return 0;
 }
 
-bool value_parse_text(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_text(const ValueType *, const char *text, void *field) {
     *(const char **)field = text;
     return *text != '\0';
 }
@@ -69,8 +68,7 @@ bool value_parse_float(const ValueType *type, const char *text, void *field) {
     return rounded > type->minimum && rounded < type->maximum;
 }
 
-bool value_parse_amount(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_amount(const ValueType *, const char *text, void *field) {
     double number;
     if (!scan_decimal(&text, &number) || *text || number < 0) return false;
     *(Amount *)field = (Amount){true, (float)number};
@@ -100,8 +98,7 @@ bool value_parse_rate(const ValueType *type, const char *text, void *field) {
     return number > type->minimum && number < type->maximum;
 }
 
-bool value_parse_shard(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_shard(const ValueType *, const char *text, void *field) {
     Ratio *ratio = field;
     return parse_ratio(text, ratio) && ratio->numerator < ratio->denominator;
 }
@@ -121,8 +118,7 @@ bool value_parse_size(const ValueType *type, const char *text, void *field) {
            scan_integer(type, &text, &size->height) && !*text;
 }
 
-bool value_parse_box(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_box(const ValueType *, const char *text, void *field) {
     double numbers[6];
     IsomarchBox *box = field;
     bool proper = parse_list(text, scan_decimal, numbers, 6) == 6;
@@ -134,8 +130,7 @@ bool value_parse_box(const ValueType *type, const char *text, void *field) {
     return proper;
 }
 
-bool value_parse_point(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_point(const ValueType *, const char *text, void *field) {
     double numbers[3];
     if (parse_list(text, scan_decimal, numbers, 3) != 3) return false;
     *(Point *)field = (Point){true, {(float)numbers[0], (float)numbers[1], (float)numbers[2]}};
@@ -181,8 +176,7 @@ bool value_parse_ray(const ValueType *type, const char *text, void *field) {
             ray->from[2] != ray->towards[2]);
 }
 
-bool value_parse_budget(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_budget(const ValueType *, const char *text, void *field) {
     double number, *milliseconds = field;
     if (!scan_decimal(&text, &number) || !(number > 0)) return false;
     bool is_rate = !strcmp(text, "fps") || !strcmp(text, "Hz");
@@ -190,8 +184,7 @@ bool value_parse_budget(const ValueType *type, const char *text, void *field) {
     return isfinite(*milliseconds) && (is_rate || !*text || !strcmp(text, "s") || !strcmp(text, "ms"));
 }
 
-bool value_parse_setting(const ValueType *type, const char *text, void *field) {
-    (void)type;
+bool value_parse_setting(const ValueType *, const char *text, void *field) {
     SettingList *list = field;
     Setting *setting = &list->items[list->count++];
     size_t length = strcspn(text, "=");

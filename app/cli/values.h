@@ -11,8 +11,8 @@ struct ValueType {
     bool (*parse)(const ValueType *type, const char *text, void *field);
     const char *expected;       // completes "--option takes ..."
     double minimum, maximum;    // of a number
-    const char *const *choices; // of an enumeration, in its order; ends with NULL
-    const char *implied;        // the value of an option that is given none; NULL if it needs one
+    const char *const *choices; // of an enumeration, in its order; ends with null
+    const char *implied;        // the value of an option that is given none; null if it needs one
 };
 
 typedef struct Size {
@@ -61,7 +61,7 @@ typedef struct SettingList {
 } SettingList;
 
 typedef struct TextList {
-    const char **items; // ends with NULL
+    const char **items; // ends with null
     int count;
 } TextList;
 

@@ -88,7 +88,7 @@ static Status film_scene(const Stage *stage) {
 }
 
 static Status run(const Arguments *arguments) {
-    Status status = plan_video(arguments, DEFAULT_SECONDS, &(IsomarchVideo){0});
+    Status status = plan_video(arguments, DEFAULT_SECONDS, &(IsomarchVideo){});
     if (status == STATUS_DONE && arguments->keyframes)
         status = stage_protect_input(arguments, arguments->keyframes);
     return status == STATUS_DONE ? stage_run(arguments, film_scene) : status;

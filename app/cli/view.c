@@ -17,8 +17,7 @@ static Status run(const Arguments *arguments) {
 
 #else
 
-static Status run(const Arguments *arguments) {
-    (void)arguments;
+static Status run(const Arguments *) {
     return status_report(STATUS_FAILED, "this build has no window; configure it with -DISOMARCH_WINDOW=ON");
 }
 

@@ -36,8 +36,7 @@ static Status run(const Arguments *given) {
 
 #else
 
-static Status run(const Arguments *arguments) {
-    (void)arguments;
+static Status run(const Arguments *) {
     return status_report(STATUS_FAILED, "this build has no OpenXR; configure it with -DISOMARCH_XR=ON");
 }
 

@@ -6,8 +6,8 @@ bool exporting_prepare(const LiveOptions *options, IsomarchScene *scene, Isomarc
                        IsomarchError *error) {
     const LiveHooks *hooks = &options->hooks;
     request->scene = options->scene;
-    request->scene.on_note = NULL; // the first compile has said it all
-    request->scene.on_file = NULL;
+    request->scene.on_note = nullptr; // the first compile has said it all
+    request->scene.on_file = nullptr;
     request->parameters = isomarch_scene_parameters(scene, &request->parameter_count);
     request->frame = options->frame;
     if (!isomarch_scene_check(scene, &request->frame, error) ||

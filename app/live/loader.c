@@ -78,9 +78,9 @@ static void compile(Loader *loader, const IsomarchFrame *expected, Load *load) {
     loader->watcher.any_file = !load->scene;
     if (load->scene && !make_ready(loader, expected, load)) {
         isomarch_scene_destroy(load->scene);
-        load->scene = NULL;
+        load->scene = nullptr;
     }
-    loader->loaded_before |= load->scene != NULL;
+    loader->loaded_before |= load->scene != nullptr;
     load->milliseconds = 1e3 * (seconds_now() - start);
 }
 
@@ -123,8 +123,8 @@ static void *run(void *user) {
     for (;;) {
         wait_for_cause(loader);
         IsomarchFrame expected;
-        if (!begin(loader, &expected)) return NULL;
-        Load load = {0};
+        if (!begin(loader, &expected)) return nullptr;
+        Load load = {};
         compile(loader, &expected, &load);
         publish(loader, &load);
     }
@@ -142,14 +142,14 @@ Loader *loader_create(const LiveOptions *options, IsomarchDevice *device, Doorbe
                       IsomarchError *error) {
     Loader *loader = allocate(sizeof *loader);
     *loader = (Loader){.options = options, .device = device, .doorbell = doorbell};
-    pthread_mutex_init(&loader->lock, NULL);
+    pthread_mutex_init(&loader->lock, nullptr);
     if (!watcher_open(&loader->watcher, error)) fprintf(stderr, "%s; press R to reload\n", error->message);
     loader->requests = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    int failure = loader->requests < 0 ? errno : pthread_create(&loader->thread, NULL, run, loader);
+    int failure = loader->requests < 0 ? errno : pthread_create(&loader->thread, nullptr, run, loader);
     if (!failure) return loader;
     report_error(error, "cannot start a thread: %s", strerror(failure));
     release(loader);
-    return NULL;
+    return nullptr;
 }
 
 bool loader_destroy(Loader *loader) {
@@ -159,7 +159,7 @@ bool loader_destroy(Loader *loader) {
     pthread_mutex_unlock(&loader->lock);
     if (busy) return false;
     loader_reload(loader);
-    pthread_join(loader->thread, NULL);
+    pthread_join(loader->thread, nullptr);
     release(loader);
     return true;
 }
@@ -183,7 +183,7 @@ bool loader_take(Loader *loader, Load *load) {
     pthread_mutex_lock(&loader->lock);
     bool taken = loader->has_result;
     if (taken) *load = loader->result;
-    loader->result.scene = NULL;
+    loader->result.scene = nullptr;
     loader->has_result = false;
     pthread_mutex_unlock(&loader->lock);
     return taken;

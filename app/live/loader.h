@@ -8,7 +8,7 @@
 typedef struct Loader Loader;
 
 typedef struct Load {
-    IsomarchScene *scene;     // ready to draw, and the taker's to destroy; NULL if there is no new one
+    IsomarchScene *scene;     // ready to draw, and the taker's to destroy; null if there is no new one
     IsomarchCamera camera;    // where a view of that scene starts
     IsomarchCamera viewpoint; // from which the scene's camera function makes that
     int samples;              // of the picture at rest

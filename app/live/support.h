@@ -8,14 +8,14 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-// Passes on what an allocation returned, or ends the program if that is NULL.
+// Passes on what an allocation returned, or ends the program if that is null.
 void *allocated(void *memory);
 void *reallocate(void *memory, size_t size);
 // The memory is zeroed.
 void *allocate(size_t size);
 
 // Writes "error: message", and returns false.
-bool report_error(IsomarchError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] bool report_error(IsomarchError *error, const char *format, ...);
 
 // From an arbitrary start.
 double seconds_now(void);

@@ -33,7 +33,7 @@ void watcher_close(Watcher *watcher) {
 static void watch_in_folder(Watcher *watcher, const char *path) {
     const uint32_t events = IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE;
     char *copy = allocated(strdup(path)), *rest = copy;
-    WatchedName watched = {0};
+    WatchedName watched = {};
     do {
         snprintf(watched.name, sizeof watched.name, "%s", file_name(rest));
         rest = dirname(rest);
@@ -47,7 +47,7 @@ static void watch_in_folder(Watcher *watcher, const char *path) {
 void watcher_add(Watcher *watcher, const char *path) {
     watch_in_folder(watcher, path);
     // An editor may replace a symbolic link, or write through it.
-    char *target = realpath(path, NULL);
+    char *target = realpath(path, nullptr);
     if (target) watch_in_folder(watcher, target);
     free(target);
 }
@@ -66,7 +66,7 @@ static bool matters(const Watcher *watcher, const struct inotify_event *event) {
 }
 
 bool watcher_changed(Watcher *watcher) {
-    _Alignas(struct inotify_event) char buffer[4096];
+    alignas(struct inotify_event) char buffer[4096];
     bool changed = false;
     ssize_t size = 0;
     while ((size = read(watcher->descriptor, buffer, sizeof buffer)) > 0) {

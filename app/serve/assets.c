@@ -10,7 +10,7 @@
 const char *serve_find_asset(const char *name) {
     for (size_t i = 0; i < COUNT_OF(EMBEDDED); i++)
         if (!strcmp(EMBEDDED[i].name, name)) return EMBEDDED[i].text;
-    return NULL;
+    return nullptr;
 }
 
 json_t *serve_list_examples(void) {

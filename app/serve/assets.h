@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-// The text, or NULL.
+// The text, or null.
 const char *serve_find_asset(const char *name);
 // The examples' file names.
 json_t *serve_list_examples(void);

@@ -17,7 +17,7 @@
 bool folder_open(Folder *folder, const char *path, IsomarchError *error) {
     struct stat status;
     if (!path) path = ".";
-    *folder = (Folder){0};
+    *folder = (Folder){};
     if (!realpath(path, folder->path) || stat(folder->path, &status) != 0)
         return report_error(error, "cannot open '%s': %s", path, strerror(errno));
     if (S_ISDIR(status.st_mode)) return true;
@@ -62,7 +62,7 @@ bool folder_resolve(const Folder *folder, const char *name, char path[PATH_MAX])
 json_t *folder_list_scenes(const Folder *folder) {
     json_t *names = json_array();
     struct dirent **entries;
-    int count = scandir(folder->path, &entries, NULL, alphasort);
+    int count = scandir(folder->path, &entries, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
         if (folder_resolve(folder, entries[i]->d_name, path))

@@ -50,7 +50,7 @@ unsigned guard_request(const Server *server, Request *request, const char *url, 
                       "Open the whole address that isomarch serve printed. It is new at each run.");
     if (request_header(request, "Transfer-Encoding"))
         return refuse(MHD_HTTP_LENGTH_REQUIRED, reason, "A request must state its length.");
-    unsigned long long size = length ? strtoull(length, NULL, 10) : 0;
+    unsigned long long size = length ? strtoull(length, nullptr, 10) : 0;
     if (size > MOST_BODY_BYTES)
         return refuse(MHD_HTTP_CONTENT_TOO_LARGE, reason, "A request may have at most 16 MB.");
     request->capacity = size;

@@ -83,7 +83,7 @@ static bool may_be_read(const Server *server, const char *path) {
 
 // Of the files that a compile has read, so that the studio can follow them. Any other has an empty stamp.
 static enum MHD_Result send_stamps(Server *server, Request *request) {
-    json_t *paths = json_loadb(request->body, request->size, 0, NULL), *stamps = json_array();
+    json_t *paths = json_loadb(request->body, request->size, 0, nullptr), *stamps = json_array();
     for (size_t i = 0; i < json_array_size(paths); i++) {
         const char *path = json_string_value(json_array_get(paths, i));
         struct stat status;
@@ -98,7 +98,7 @@ static enum MHD_Result send_stamps(Server *server, Request *request) {
 
 static void wake(Request **waiting) {
     MHD_resume_connection((*waiting)->connection);
-    *waiting = NULL;
+    *waiting = nullptr;
 }
 
 void routes_collect(Server *server, bool stop) {
@@ -111,9 +111,9 @@ void routes_collect(Server *server, bool stop) {
 // A request in a lane takes the place of the one before it, whose answer nobody now wants. A new plan
 // also ends a profile, which is out of date and would slow it.
 static Request **find_place(Server *server, TaskKind kind, const char *lane) {
-    Request **place = NULL;
+    Request **place = nullptr;
     for (Request **waiting = server->waiting; waiting < server->waiting + MOST_WORKERS; waiting++) {
-        const char *other = *waiting ? request_argument(*waiting, "lane") : NULL;
+        const char *other = *waiting ? request_argument(*waiting, "lane") : nullptr;
         bool is_stale = *waiting && kind == TASK_PLAN && (*waiting)->kind == TASK_PROFILE;
         if (is_stale || (lane && other && !strcmp(lane, other))) {
             worker_stop(&(*waiting)->worker);

@@ -15,9 +15,8 @@
 
 // It is called for the headers, for each piece of the body, at the end, and again when a worker has ended.
 static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *url,
-                                  const char *method, const char *version, const char *piece,
-                                  size_t *piece_size, void **state) {
-    (void)version;
+                                  const char *method, const char *, const char *piece, size_t *piece_size,
+                                  void **state) {
     Request *request = *state;
     if (!request) {
         *state = request = allocate(sizeof *request);
@@ -36,9 +35,7 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
     return MHD_YES;
 }
 
-static void on_completed(void *user, struct MHD_Connection *connection, void **state,
-                         enum MHD_RequestTerminationCode code) {
-    (void)user, (void)connection, (void)code;
+static void on_completed(void *, struct MHD_Connection *, void **state, enum MHD_RequestTerminationCode) {
     Request *request = *state;
     if (!request) return;
     if (request->has_output) close(request->worker.output);
@@ -59,9 +56,9 @@ static struct MHD_Daemon *start_daemon(Server *server) {
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons((uint16_t)server->options->port),
                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, (uint16_t)server->options->port, NULL,
-                            NULL, on_request, server, MHD_OPTION_SOCK_ADDR, &address,
-                            MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_CONNECTION_LIMIT,
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, (uint16_t)server->options->port,
+                            nullptr, nullptr, on_request, server, MHD_OPTION_SOCK_ADDR, &address,
+                            MHD_OPTION_NOTIFY_COMPLETED, on_completed, nullptr, MHD_OPTION_CONNECTION_LIMIT,
                             (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
                             MHD_OPTION_END);
 }
@@ -86,7 +83,7 @@ static int listen_to_signals(void) {
     sigset_t set;
     sigemptyset(&set);
     for (size_t i = 0; i < COUNT_OF(HEARD); i++) sigaddset(&set, HEARD[i]);
-    sigprocmask(SIG_BLOCK, &set, NULL);
+    sigprocmask(SIG_BLOCK, &set, nullptr);
     signal(SIGPIPE, SIG_IGN);
     return signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
 }
@@ -96,7 +93,7 @@ bool serve_run(const ServeOptions *options, IsomarchError *error) {
     if (!folder_open(&server.folder, options->named.scene.path, error) || !make_token(&server, error))
         return false;
     int signals = listen_to_signals();
-    struct MHD_Daemon *daemon = signals < 0 ? NULL : start_daemon(&server);
+    struct MHD_Daemon *daemon = signals < 0 ? nullptr : start_daemon(&server);
     if (daemon) {
         char address[128];
         snprintf(address, sizeof address, "http://127.0.0.1:%u/%s/",

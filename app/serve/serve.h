@@ -5,7 +5,7 @@
 #include "live/options.h"
 
 typedef struct ServeOptions {
-    LiveOptions named;  // its path is the scene to open, a folder, or NULL for the current folder
+    LiveOptions named;  // its path is the scene to open, a folder, or null for the current folder
     LiveOptions others; // for the rest of the scenes, if that one is a file
     int port;           // default: any that is free
     void (*on_ready)(const char *address);

@@ -41,7 +41,7 @@ static bool take_values(json_t *view, IsomarchScene *scene, IsomarchError *error
     const char *name;
     json_t *list;
     json_object_foreach(json_object_get(view, "values"), name, list) {
-        double values[4] = {0};
+        double values[4] = {};
         size_t count = json_array_size(list) < 4 ? json_array_size(list) : 4;
         for (size_t i = 0; i < count; i++) values[i] = json_number_value(json_array_get(list, i));
         if (!isomarch_scene_set(scene, name, values, (int)count, error)) return false;
@@ -53,7 +53,7 @@ static bool take_values(json_t *view, IsomarchScene *scene, IsomarchError *error
 
 static json_t *export_text(const IsomarchExport *request, IsomarchError *error) {
     char *text = isomarch_export_text(request, error);
-    json_t *result = text ? json_string_nocheck(text) : NULL;
+    json_t *result = text ? json_string_nocheck(text) : nullptr;
     free(text);
     return result;
 }
@@ -85,7 +85,8 @@ static json_t *find_result(TaskKind kind, LiveOptions *options, json_t *view, Is
         options->frame.time = (float)json_number_value(json_object_get(view, "time"));
     IsomarchExport request = {.format = kind == TASK_PAGE ? ISOMARCH_EXPORT_PAGE : ISOMARCH_EXPORT_PLAN,
                               .without_headset = json_is_false(json_object_get(view, "hasHeadset"))};
-    if (!take_values(view, scene, error) || !exporting_prepare(options, scene, &request, error)) return NULL;
+    if (!take_values(view, scene, error) || !exporting_prepare(options, scene, &request, error))
+        return nullptr;
     take_point(json_object_get(view, "eye"), request.frame.camera.eye);
     take_point(json_object_get(view, "target"), request.frame.camera.target);
     return kind == TASK_PROFILE ? list_costs(scene, &request, error) : export_text(&request, error);
@@ -94,7 +95,7 @@ static json_t *find_result(TaskKind kind, LiveOptions *options, json_t *view, Is
 static json_t *compile(const Task *task, json_t *body, json_t *reply, IsomarchError *error) {
     LiveOptions options = task->options;
     options.scene.source = json_string_value(json_object_get(body, "source"));
-    if (!options.scene.source) return report_error(error, "the request holds no source text"), NULL;
+    if (!options.scene.source) return report_error(error, "the request holds no source text"), nullptr;
     options.scene.on_file = add_file;
     options.scene.on_note = add_note;
     options.scene.user = reply;
@@ -102,9 +103,9 @@ static json_t *compile(const Task *task, json_t *body, json_t *reply, IsomarchEr
     options.device.kind = ISOMARCH_DEVICE_CPU;
     options.device.no_cache = true;
     IsomarchDevice *device = isomarch_device_create(&options.device, error);
-    IsomarchScene *scene = device ? isomarch_scene_create(device, &options.scene, error) : NULL;
+    IsomarchScene *scene = device ? isomarch_scene_create(device, &options.scene, error) : nullptr;
     json_t *result =
-        scene ? find_result(task->kind, &options, json_object_get(body, "view"), scene, error) : NULL;
+        scene ? find_result(task->kind, &options, json_object_get(body, "view"), scene, error) : nullptr;
     isomarch_scene_destroy(scene);
     isomarch_device_destroy(device);
     return result;
@@ -112,7 +113,7 @@ static json_t *compile(const Task *task, json_t *body, json_t *reply, IsomarchEr
 
 void task_run(const Task *task, FILE *output) {
     IsomarchError error;
-    json_t *body = json_loadb(task->body, task->size, 0, NULL),
+    json_t *body = json_loadb(task->body, task->size, 0, nullptr),
            *reply = json_pack("{s[] s[]}", "files", "notes");
     json_t *result = compile(task, body, reply, &error);
     json_object_set_new(reply, result ? "result" : "error", result ? result : text_of(error.message));

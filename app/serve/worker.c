@@ -11,12 +11,12 @@
 
 enum { MOST_SECONDS = 120, OUTPUT = 3, BACKGROUND_NICENESS = 10 };
 
-static _Noreturn void run_child(const Task *task, int output) {
+[[noreturn]] static void run_child(const Task *task, int output) {
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){});
     if (task->kind == TASK_PROFILE) setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
     alarm(MOST_SECONDS);
     dup2(output, OUTPUT);
@@ -48,7 +48,7 @@ void worker_stop(Worker *worker) {
 }
 
 const char *worker_failure(const Worker *worker) {
-    if (worker->status == 0) return NULL;
+    if (worker->status == 0) return nullptr;
     int signal = WIFSIGNALED(worker->status) ? WTERMSIG(worker->status) : 0;
     if (signal == SIGALRM) return "error: the scene took over two minutes to compile";
     if (signal == SIGKILL) return "error: the compiler was stopped, by a newer request or for want of memory";

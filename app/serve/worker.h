@@ -18,5 +18,5 @@ bool worker_start(Worker *worker, const Task *task);
 bool worker_poll(Worker *worker);
 // Ends it now.
 void worker_stop(Worker *worker);
-// For one that has ended: NULL, or why it has no output.
+// For one that has ended: null, or why it has no output.
 const char *worker_failure(const Worker *worker);

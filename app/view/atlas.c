@@ -65,7 +65,7 @@ Layer *atlas_layer(Atlas *atlas) { return &atlas->layer; }
 
 static float height_in_units(const Face *face, int character) {
     int top = 1;
-    stbtt_GetCodepointBox(&face->outlines, character, NULL, NULL, NULL, &top);
+    stbtt_GetCodepointBox(&face->outlines, character, nullptr, nullptr, nullptr, &top);
     return (float)top;
 }
 
@@ -79,7 +79,7 @@ void atlas_begin(Atlas *atlas, float scale) {
             roundf(x_heights[font] * scale) / height_in_units(&atlas->faces[font], 'x');
     memset(atlas->slots, 0, sizeof atlas->slots);
     atlas->slots_used = 0;
-    atlas->shelf = (IsomarchRegion){0};
+    atlas->shelf = (IsomarchRegion){};
     atlas->full = false;
 }
 
@@ -97,7 +97,7 @@ static Sprite store(Atlas *atlas, uint32_t key, Sprite sprite, const uint8_t *co
     IsomarchRegion *shelf = &atlas->shelf, *source = &sprite.source;
     if (shelf->width + source->width > SIDE) *shelf = (IsomarchRegion){.y = shelf->y + shelf->height};
     atlas->full |= source->width > SIDE || shelf->y + source->height > SIDE || atlas->slots_used >= SLOTS / 2;
-    if (atlas->full) return (Sprite){0};
+    if (atlas->full) return (Sprite){};
     source->x = shelf->width;
     source->y = shelf->y;
     shelf->width += source->width;
@@ -121,23 +121,23 @@ Sprite atlas_letter(Atlas *atlas, Font font, int character, float fraction) {
     if (slot->key) return slot->sprite;
 
     const Face *face = &atlas->faces[font];
-    Sprite sprite = {0};
+    Sprite sprite = {};
     uint8_t *coverage = stbtt_GetCodepointBitmapSubpixel(
         &face->outlines, face->scale, face->scale, (float)phase / PHASES, 0, character, &sprite.source.width,
         &sprite.source.height, &sprite.left, &sprite.top);
-    if (!coverage) sprite = (Sprite){0};
+    if (!coverage) sprite = (Sprite){};
     // Blending happens in sRGB, which makes light letters on a dark ground too thin.
     for (int i = 0; i < sprite.source.width * sprite.source.height; i++)
         coverage[i] = (uint8_t)lround(255 * pow(coverage[i] / 255.0, 0.8));
     sprite = store(atlas, key, sprite, coverage);
-    stbtt_FreeBitmap(coverage, NULL);
+    stbtt_FreeBitmap(coverage, nullptr);
     return sprite;
 }
 
 float atlas_advance(const Atlas *atlas, Font font, int character, int next) {
     const Face *face = &atlas->faces[font];
     int advance = 0;
-    stbtt_GetCodepointHMetrics(&face->outlines, character, &advance, NULL);
+    stbtt_GetCodepointHMetrics(&face->outlines, character, &advance, nullptr);
     if (next) advance += stbtt_GetCodepointKernAdvance(&face->outlines, character, next);
     return face->scale * (float)advance;
 }

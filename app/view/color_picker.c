@@ -57,15 +57,11 @@ static Color shade_saturation(double along, const void *color) {
     return color_from_hsv((Hsv){((const Hsv *)color)->hue, along, 1});
 }
 
-static Color shade_darkness(double along, const void *unused) {
-    (void)unused;
+static Color shade_darkness(double along, const void *) {
     return (Color)lround(255 * along); // black, ever more opaque
 }
 
-static Color shade_hue(double along, const void *unused) {
-    (void)unused;
-    return color_from_hsv((Hsv){along, 1, 1});
-}
+static Color shade_hue(double along, const void *) { return color_from_hsv((Hsv){along, 1, 1}); }
 
 static void draw_marker(Canvas *canvas, float x, float y, Hsv color) {
     canvas_disc(canvas, x, y, 8, 0x00000070);
@@ -75,8 +71,8 @@ static void draw_marker(Canvas *canvas, float x, float y, Hsv color) {
 
 static void draw_picker(Canvas *canvas, Box square, Box bar, Hsv color) {
     canvas_gradient(canvas, square, false, shade_saturation, &color);
-    canvas_gradient(canvas, square, true, shade_darkness, NULL);
-    canvas_gradient(canvas, bar, true, shade_hue, NULL);
+    canvas_gradient(canvas, square, true, shade_darkness, nullptr);
+    canvas_gradient(canvas, bar, true, shade_hue, nullptr);
     draw_marker(canvas, square.x + square.width * (float)color.saturation,
                 square.y + square.height * (float)(1 - color.value), color);
     draw_marker(canvas, bar.x + bar.width / 2, bar.y + bar.height * (float)color.hue, (Hsv){color.hue, 1, 1});

@@ -6,7 +6,7 @@
 #include "view/shader_input.h"
 
 const HelpLine controls_help[] = {
-    {NULL, "Camera"},
+    {nullptr, "Camera"},
     {"Drag", "orbit; in flight, look"},
     {"Right drag", "look; in flight, orbit"},
     {"Shift drag", "pan (or middle drag)"},
@@ -16,23 +16,23 @@ const HelpLine controls_help[] = {
     {"Q E", "sink, rise"},
     {"F", "orbit or fly"},
     {"Home", "back to the start"},
-    {NULL, "Time"},
+    {nullptr, "Time"},
     {"Space", "play or pause"},
     {"← →", "a frame; Shift: a second"},
     {"0", "rewind"},
-    {NULL, "Picture"},
+    {nullptr, "Picture"},
     {"1 2 3", "colour, depth, normal"},
     {"4 5", "heat map of steps, slice"},
     {"Click", "that ray's steps; Esc closes"},
     {"P", "screenshot; prints a command"},
     {"Ctrl C", "copy the render command"},
     {"R", "reload, as every save does"},
-    {NULL, "Panel"},
+    {nullptr, "Panel"},
     {"Shift drag", "move a slider finely"},
     {"Click a value", "type it"},
     {"Tab", "hide or show"},
     {"Ctrl + −", "larger or smaller"},
-    {NULL, "Window"},
+    {nullptr, "Window"},
     {"F11", "full screen"},
     {"H", "this help"},
     {"Ctrl Q", "quit"},
@@ -175,7 +175,7 @@ void controls_handle(Controls *controls, State *state, const Event *event) {
     if (shader_input_handle(&state->info, &state->frame, event)) return;
     switch (event->kind) {
     case EVENT_QUIT: state->requests.quit = true; break;
-    case EVENT_FOCUS_LOST: *controls = (Controls){0}; break;
+    case EVENT_FOCUS_LOST: *controls = (Controls){}; break;
     case EVENT_PRESS: press(controls, state, event); break;
     case EVENT_RELEASE: release(controls, state, event); break;
     case EVENT_MOVE:

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum EventKind {
     EVENT_NONE,
     EVENT_QUIT,

@@ -10,8 +10,7 @@ enum { SCALE_WIDTH = 140, SCALE_HEIGHT = 10, CAPTION_ROW = 19 };
 
 static const TextStyle small_style = {FONT_SMALL, COLOR_TEXT, ALIGN_LEFT};
 
-static Color heat_color(double along, const void *user) {
-    (void)user;
+static Color heat_color(double along, const void *) {
     uint8_t rgb[3];
     isomarch_heat_color(along, rgb);
     return (Color)rgb[0] << 24 | (Color)rgb[1] << 16 | (Color)rgb[2] << 8 | 0xff;
@@ -39,7 +38,7 @@ void insight_draw_legend(Canvas *canvas, const State *state, Box line) {
     draw_label(canvas, &row, before);
     if (!is_heat) return;
     canvas_gradient(canvas, box_inset(box_cut_left(&row, SCALE_WIDTH), 0, (row.height - SCALE_HEIGHT) / 2),
-                    false, heat_color, NULL);
+                    false, heat_color, nullptr);
     draw_label(canvas, &row, after);
 }
 

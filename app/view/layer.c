@@ -14,7 +14,7 @@ void layer_resize(Layer *layer, int width, int height) {
 
 void layer_free(Layer *layer) {
     free(layer->pixels);
-    *layer = (Layer){0};
+    *layer = (Layer){};
 }
 
 uint8_t *layer_change(Layer *layer, int top, int rows) {

@@ -71,7 +71,7 @@ static bool draw(Painter *painter, const IsomarchFrame *frame, double *milliseco
     if (!isomarch_scene_prepare(painter->scene, frame, error)) return false;
     layer_resize(&painter->drawn, frame->region.width, frame->region.height);
     double start = seconds_now();
-    bool drawn = isomarch_scene_draw(painter->scene, frame, NULL, error) &&
+    bool drawn = isomarch_scene_draw(painter->scene, frame, nullptr, error) &&
                  isomarch_scene_read_rgba8(painter->scene, painter->drawn.pixels, error);
     *milliseconds = 1e3 * (seconds_now() - start);
     return drawn;
@@ -182,13 +182,13 @@ static void find_focus(Painter *painter) {
     lock(painter);
     frame.region =
         (IsomarchRegion){painter->focus_pixel.x % frame.width, painter->focus_pixel.y % frame.height, 1, 1};
-    painter->focus_pixel = (IsomarchRegion){0};
+    painter->focus_pixel = (IsomarchRegion){};
     pthread_mutex_unlock(&painter->lock);
     restart_band(painter);
 
     IsomarchError error;
     float depth = INFINITY;
-    if (!isomarch_scene_draw(painter->scene, &frame, NULL, &error) ||
+    if (!isomarch_scene_draw(painter->scene, &frame, nullptr, &error) ||
         !isomarch_scene_read_floats(painter->scene, &depth, &error) || !isfinite(depth) || depth <= 0)
         return;
     lock(painter);
@@ -209,7 +209,7 @@ static bool draw_ray(Painter *painter, IsomarchRay *ray) {
     frame.width = request->width;
     frame.height = request->height;
     if (frame.pass != ISOMARCH_PASS_SLICE && !isomarch_scene_info(painter->scene).is_flat)
-        frame.camera = isomarch_ray_camera(ray, &frame, NULL);
+        frame.camera = isomarch_ray_camera(ray, &frame, nullptr);
     layer_resize(&painter->drawn, frame.width, frame.height);
     restart_band(painter);
     return isomarch_scene_draw_slice(painter->scene, &frame, ray, painter->drawn.pixels, &error);
@@ -217,7 +217,7 @@ static bool draw_ray(Painter *painter, IsomarchRay *ray) {
 
 static void follow_ray(Painter *painter) {
     const Layer *drawn = &painter->drawn;
-    IsomarchRay ray = {0};
+    IsomarchRay ray = {};
     bool found = painter->view.ray.is_wanted && draw_ray(painter, &ray);
     painter->ray_is_stale = false;
     painter->ray_due = seconds_now() + RAY_SECONDS;
@@ -250,7 +250,7 @@ static void save(Painter *painter) {
     restart_band(painter);
     lock(painter);
     painter->status.saving = false;
-    painter->status.save_error = saved ? (IsomarchError){0} : error;
+    painter->status.save_error = saved ? (IsomarchError){} : error;
     unlock_and_report(painter);
 }
 
@@ -286,11 +286,11 @@ static Task wait_for_task(Painter *painter) {
                                         &painter->rest_until))
             break;
     }
-    IsomarchScene *retired = NULL;
+    IsomarchScene *retired = nullptr;
     if (painter->next_scene) {
         retired = painter->scene;
         painter->scene = painter->next_scene;
-        painter->next_scene = NULL;
+        painter->next_scene = nullptr;
     }
     Task task = most_urgent_task(painter);
     pthread_mutex_unlock(&painter->lock);
@@ -304,7 +304,7 @@ static void *run(void *user) {
         IsomarchError error;
         bool drawn = true;
         switch (wait_for_task(painter)) {
-        case TASK_STOP: return NULL;
+        case TASK_STOP: return nullptr;
         case TASK_SAVE: save(painter); break;
         case TASK_FOCUS: find_focus(painter); break;
         case TASK_RAY: follow_ray(painter); break;
@@ -336,13 +336,13 @@ Painter *painter_create(double budget, const LiveHooks *hooks, Doorbell doorbell
                          .resolution.budget = budget,
                          .refinement.done = true,
                          .status.clearance = NAN};
-    pthread_mutex_init(&painter->lock, NULL);
-    pthread_cond_init(&painter->ordered, NULL);
-    int failure = pthread_create(&painter->thread, NULL, run, painter);
+    pthread_mutex_init(&painter->lock, nullptr);
+    pthread_cond_init(&painter->ordered, nullptr);
+    int failure = pthread_create(&painter->thread, nullptr, run, painter);
     if (!failure) return painter;
     report_error(error, "cannot start a thread: %s", strerror(failure));
     painter_destroy(painter);
-    return NULL;
+    return nullptr;
 }
 
 // ---- Orders ----
@@ -351,7 +351,7 @@ void painter_stop(Painter *painter) {
     lock(painter);
     painter->stopping = true;
     unlock_and_order(painter);
-    pthread_join(painter->thread, NULL);
+    pthread_join(painter->thread, nullptr);
 }
 
 static bool same_input(const IsomarchInput *a, const IsomarchInput *b) {
@@ -382,7 +382,7 @@ void painter_show(Painter *painter, IsomarchScene *scene, const View *view) {
         pthread_mutex_unlock(&painter->lock);
         return;
     }
-    IsomarchScene *never_drawn = scene ? painter->next_scene : NULL;
+    IsomarchScene *never_drawn = scene ? painter->next_scene : nullptr;
     if (scene) {
         painter->next_scene = scene;
         painter->status.has_scene_camera = false;

@@ -58,7 +58,7 @@ Painter *painter_create(double budget, const LiveHooks *hooks, Doorbell doorbell
 void painter_stop(Painter *painter);
 void painter_destroy(Painter *painter);
 
-// Sets the view; one that has not changed costs nothing. `scene` is NULL, or a new one for the painter to
+// Sets the view; one that has not changed costs nothing. `scene` is null, or a new one for the painter to
 // own, which must not come during a save. The first call brings one.
 void painter_show(Painter *painter, IsomarchScene *scene, const View *view);
 // Looks for the surface under a pixel of the view.

@@ -131,7 +131,7 @@ static void declare_name(Ui *ui, IsomarchParameter *parameter, Box row) {
     reset.x = fminf(reset.x, row.x + canvas_text_width(ui->canvas, FONT_TEXT, parameter->name) + 3);
     canvas_text(ui->canvas, row, label_style, parameter->name);
     if (!parameter_is_changed(parameter))
-        ui_touch(ui, (Box){0});
+        ui_touch(ui, (Box){});
     else if (ui_link(ui, reset, "↺"))
         parameter_reset(parameter);
 }

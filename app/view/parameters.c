@@ -64,7 +64,7 @@ static void guess_range(IsomarchParameter *parameter) {
 static const IsomarchParameter *find(const Parameters *parameters, const char *name) {
     for (size_t i = 0; i < parameters->count; i++)
         if (strcmp(parameters->items[i].name, name) == 0) return &parameters->items[i];
-    return NULL;
+    return nullptr;
 }
 
 static void carry_value(IsomarchParameter *parameter, const IsomarchParameter *earlier) {
@@ -94,7 +94,7 @@ void parameters_copy(Parameters *copy, const Parameters *original) {
 
 void parameters_free(Parameters *parameters) {
     free(parameters->items);
-    *parameters = (Parameters){0};
+    *parameters = (Parameters){};
 }
 
 bool parameters_equal(const Parameters *first, const Parameters *second) {

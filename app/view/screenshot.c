@@ -66,7 +66,7 @@ static void write_float(FILE *line, float value) {
     char text[32];
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value == 0 ? 0.0 : value);
-        if ((float)strtod(text, NULL) == value) break;
+        if ((float)strtod(text, nullptr) == value) break;
     }
     fputs(text, line);
 }
@@ -126,7 +126,7 @@ static void write_picture(FILE *line, const IsomarchFrame *frame) {
                                                 [ISOMARCH_SHADING_CLAY] = "clay",
                                                 [ISOMARCH_SHADING_NORMALS] = "normals",
                                                 [ISOMARCH_SHADING_GLOW] = "glow"};
-    static const char *const pass_names[] = {[ISOMARCH_PASS_COLOR] = NULL,
+    static const char *const pass_names[] = {[ISOMARCH_PASS_COLOR] = nullptr,
                                              [ISOMARCH_PASS_DEPTH] = "depth",
                                              [ISOMARCH_PASS_NORMAL] = "normal",
                                              [ISOMARCH_PASS_STEPS] = "steps",
@@ -143,7 +143,7 @@ static void write_picture(FILE *line, const IsomarchFrame *frame) {
 
 static void write_compiler_options(FILE *line, const LiveOptions *options) {
     static const char *const device_names[] = {
-        [ISOMARCH_DEVICE_AUTO] = NULL, [ISOMARCH_DEVICE_CPU] = "cpu", [ISOMARCH_DEVICE_GPU] = "gpu"};
+        [ISOMARCH_DEVICE_AUTO] = nullptr, [ISOMARCH_DEVICE_CPU] = "cpu", [ISOMARCH_DEVICE_GPU] = "gpu"};
     write_text(line, "--entry", options->scene.entry);
     write_text(line, "--preset", options->scene.preset);
     write_text(line, "--media", options->scene.media_directory);
@@ -160,7 +160,7 @@ static void write_compiler_options(FILE *line, const LiveOptions *options) {
 
 char *screenshot_command(const LiveOptions *options, const IsomarchFrame *frame, bool scene_has_camera,
                          const Parameters *parameters, const char *output) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *line = allocated(open_memstream(&text, &size));
     write_path(line, "isomarch render", options->scene.path);

@@ -33,12 +33,11 @@ typedef struct Viewer {
 
     double turn_started;
     IsomarchError printed;         // the error last written to the terminal
-    char *screenshot_command;      // NULL unless one is being saved
+    char *screenshot_command;      // Null unless one is being saved
     char screenshot[NAME_MAX + 1]; // its file
 } Viewer;
 
-__attribute__((format(printf, 3, 4))) static void notify(State *state, double seconds, const char *format,
-                                                         ...) {
+[[gnu::format(printf, 3, 4)]] static void notify(State *state, double seconds, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(state->notice, sizeof state->notice, format, arguments);
@@ -59,7 +58,7 @@ static void finish_screenshot(Viewer *viewer, const char *failure) {
     puts(viewer->screenshot_command);
     fflush(stdout);
     free(viewer->screenshot_command);
-    viewer->screenshot_command = NULL;
+    viewer->screenshot_command = nullptr;
 }
 
 static void start_screenshot(Viewer *viewer) {
@@ -176,7 +175,7 @@ static void act_on_requests(Viewer *viewer) {
     if (requests.copy_command) copy_command(viewer);
     if (requests.focus) painter_find_focus(viewer->painter, requests.focus_x, requests.focus_y);
     if (requests.screenshot && !viewer->screenshot_command) {
-        show_view(viewer, NULL);
+        show_view(viewer, nullptr);
         start_screenshot(viewer);
     }
 }
@@ -191,7 +190,7 @@ static void handle_events(Viewer *viewer) {
         declare_interface(viewer, &event);
         controls_handle(&viewer->controls, &viewer->state, &viewer->ui.event);
         // The next event must meet the layout that this one leaves.
-        if (event.kind != EVENT_MOVE) declare_interface(viewer, NULL);
+        if (event.kind != EVENT_MOVE) declare_interface(viewer, nullptr);
         act_on_requests(viewer);
     }
 }
@@ -199,8 +198,8 @@ static void handle_events(Viewer *viewer) {
 static bool present(Viewer *viewer, IsomarchError *error) {
     if (seconds_now() >= viewer->state.notice_until) viewer->state.notice[0] = '\0';
     // The panel's background is as high as its content was in the pass before.
-    declare_interface(viewer, NULL);
-    declare_interface(viewer, NULL);
+    declare_interface(viewer, nullptr);
+    declare_interface(viewer, nullptr);
     window_upload(viewer->window, LAYER_ATLAS, atlas_layer(viewer->canvas.atlas));
     return window_present(viewer->window, &viewer->canvas, error);
 }
@@ -213,7 +212,7 @@ static bool take_turn(Viewer *viewer, IsomarchError *error) {
     collect_from_painter(viewer);
     collect_from_loader(viewer);
     loader_expect(viewer->loader, &viewer->state.frame);
-    show_view(viewer, NULL);
+    show_view(viewer, nullptr);
     print_new_error(viewer);
     return present(viewer, error);
 }
@@ -223,7 +222,7 @@ static void wait_for_turn(Viewer *viewer) {
     const double shortest_turn = 1.0 / 144;
     const State *state = &viewer->state;
     double early = viewer->turn_started + shortest_turn - seconds_now();
-    if (early > 0) nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * early)}, NULL);
+    if (early > 0) nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * early)}, nullptr);
     double patience = state->notice[0] ? state->notice_until - seconds_now() : INFINITY;
     // Each finished frame rings for a turn, so these matter only when frames are slow.
     if (viewer->controls.flight_keys || state_is_animating(state)) patience = fmin(patience, 1.0 / 30);
@@ -253,7 +252,7 @@ static bool open_viewer(Viewer *viewer, IsomarchError *error) {
     return true;
 }
 
-// `failure` is NULL if the user closed the window.
+// `failure` is null if the user closed the window.
 static void close_viewer(Viewer *viewer, const IsomarchError *failure) {
     if (viewer->window) window_hide(viewer->window);
     bool compiling = viewer->loader && !loader_destroy(viewer->loader);
@@ -280,7 +279,8 @@ static State initial_state(const LiveOptions *options) {
                    .playing = options->frame.time == 0,
                    .magnification = 1};
     const char *magnification = getenv("ISOMARCH_UI_SCALE");
-    if (magnification && strtof(magnification, NULL) > 0) state.magnification = strtof(magnification, NULL);
+    if (magnification && strtof(magnification, nullptr) > 0)
+        state.magnification = strtof(magnification, nullptr);
     return state;
 }
 
@@ -291,6 +291,6 @@ bool view_run(const LiveOptions *options, IsomarchError *error) {
     viewer.turn_started = seconds_now();
     while (working && (working = take_turn(&viewer, error)) && !viewer.state.requests.quit)
         wait_for_turn(&viewer);
-    close_viewer(&viewer, working ? NULL : error);
+    close_viewer(&viewer, working ? nullptr : error);
     return working;
 }

@@ -15,7 +15,7 @@
 
 void ui_begin(Ui *ui, const Event *event) {
     ui->declared = 0;
-    ui->event = event ? *event : (Event){0};
+    ui->event = event ? *event : (Event){};
     if (!event) return;
     ui->previous_x = ui->x;
     ui->x = event->x / ui->canvas->scale;
@@ -139,7 +139,7 @@ bool ui_slider(Ui *ui, Box box, Range range, double *value) {
 // ---- Numbers ----
 
 static bool parse_number(const char *text, bool whole, double *value) {
-    char *end = NULL;
+    char *end = nullptr;
     double number = strtod(text, &end);
     if (end == text || *end || !(fabs(number) <= (whole ? (double)INT32_MAX : FLT_MAX))) return false;
     *value = whole ? round(number) : number;

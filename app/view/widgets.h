@@ -26,7 +26,7 @@ typedef struct Range {
     bool whole;
 } Range;
 
-// `event` is NULL for a pass that only draws.
+// `event` is null for a pass that only draws.
 void ui_begin(Ui *ui, const Event *event);
 // Ends any drag or edit, for when the widgets may no longer be in the same order.
 void ui_release(Ui *ui);

@@ -21,7 +21,7 @@
 // clang-format on
 
 typedef struct Sdl {
-#define DECLARE(name) __typeof__(SDL_##name) *(name);
+#define DECLARE(name) typeof(SDL_##name) *(name);
     SDL_FUNCTIONS(DECLARE) // NOLINT(readability-identifier-naming): the names are SDL's
 #undef DECLARE
 } Sdl;
@@ -89,7 +89,7 @@ static bool start_video(const Sdl *sdl, IsomarchError *error) {
 // X11 measures windows in pixels and leaves scaling to programs; other systems scale windows themselves.
 static float unscaled_density(const Sdl *sdl, int display) {
     float dots = 0;
-    if (!driver_is(sdl, "x11") || sdl->GetDisplayDPI(display, NULL, NULL, &dots) != 0) return 1;
+    if (!driver_is(sdl, "x11") || sdl->GetDisplayDPI(display, nullptr, nullptr, &dots) != 0) return 1;
     return (float)clamp(floorf(dots / 96 * 4) / 4, 1, 4);
 }
 
@@ -104,10 +104,10 @@ static void choose_size(const Sdl *sdl, int *width, int *height) {
 
 static bool opengl_is_emulated(const Sdl *sdl) {
     enum { GL_RENDERER = 0x1f01 };
-    void *address = sdl->GL_GetCurrentContext() ? sdl->GL_GetProcAddress("glGetString") : NULL;
-    const char *(*get_string)(unsigned) = NULL;
+    void *address = sdl->GL_GetCurrentContext() ? sdl->GL_GetProcAddress("glGetString") : nullptr;
+    const char *(*get_string)(unsigned) = nullptr;
     memcpy(&get_string, &address, sizeof address);
-    const char *name = get_string ? get_string(GL_RENDERER) : NULL;
+    const char *name = get_string ? get_string(GL_RENDERER) : nullptr;
     return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
 }
 
@@ -134,14 +134,14 @@ static bool open_window(Window *window, const char *title, int width, int height
 
 Window *window_create(const char *title, int width, int height, IsomarchError *error) {
     Sdl sdl;
-    if (!load_sdl(&sdl, error)) return NULL;
+    if (!load_sdl(&sdl, error)) return nullptr;
     Window *window = allocate(sizeof *window);
     window->sdl = sdl;
     window->held.x = window->held.y = -1;
     atomic_init(&window->rung, false);
     if (open_window(window, title, width, height, error)) return window;
     window_destroy(window);
-    return NULL;
+    return nullptr;
 }
 
 void window_destroy(Window *window) {
@@ -163,7 +163,7 @@ void window_size(const Window *window, int *width, int *height) {
 static float pixel_ratio(const Window *window) {
     int width = 0, height = 0, units = 0;
     window_size(window, &width, &height);
-    window->sdl.GetWindowSize(window->handle, &units, NULL);
+    window->sdl.GetWindowSize(window->handle, &units, nullptr);
     return units > 0 ? (float)width / (float)units : 1;
 }
 
@@ -192,7 +192,7 @@ static void ring(void *user) {
 Doorbell window_doorbell(Window *window) { return (Doorbell){ring, window}; }
 
 void window_wait(Window *window, double seconds) {
-    window->sdl.WaitEventTimeout(NULL, isinf(seconds) ? -1 : (int)ceil(1e3 * fmax(seconds, 0)));
+    window->sdl.WaitEventTimeout(nullptr, isinf(seconds) ? -1 : (int)ceil(1e3 * fmax(seconds, 0)));
 }
 
 static int translate_key(const SDL_KeyboardEvent *event) {
@@ -270,7 +270,7 @@ static EventKind translate(const SDL_Event *source, Event *event) {
 }
 
 bool window_poll(Window *window, Event *event) {
-    _Static_assert(BUTTON_LEFT == SDL_BUTTON_LEFT && BUTTON_RIGHT == SDL_BUTTON_RIGHT, "buttons are cast");
+    static_assert(BUTTON_LEFT == SDL_BUTTON_LEFT && BUTTON_RIGHT == SDL_BUTTON_RIGHT, "buttons are cast");
     SDL_Event source;
     while (window->sdl.PollEvent(&source)) {
         track(window, &source);

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <stdbool.h>
-
 // Start from zero, but for the first field.
 typedef struct Budget {
     float least_foveation;

@@ -13,7 +13,7 @@ static const float NEAR_METRES = 0.05F;
 static XrResult find_formats(const Session *session, bool *has_color, bool *has_depth) {
     PFN_xrEnumerateSwapchainFormats enumerate = session->runtime->api.EnumerateSwapchainFormats;
     uint32_t count = 0;
-    XrResult result = enumerate(session->handle, 0, &count, NULL);
+    XrResult result = enumerate(session->handle, 0, &count, nullptr);
     int64_t *formats = allocate(count * sizeof *formats);
     if (!result) result = enumerate(session->handle, count, &count, formats);
     for (uint32_t i = 0; !result && i < count; i++) {
@@ -73,7 +73,7 @@ static bool acquire(Runtime *runtime, const Swapchain *swapchain, VkImage *image
                                      .timeout = XR_INFINITE_DURATION};
     uint32_t index = 0;
     isomarch_vulkan_lock_queue(runtime->device);
-    XrResult result = runtime->api.AcquireSwapchainImage(swapchain->handle, NULL, &index);
+    XrResult result = runtime->api.AcquireSwapchainImage(swapchain->handle, nullptr, &index);
     if (XR_SUCCEEDED(result)) result = runtime->api.WaitSwapchainImage(swapchain->handle, &wait);
     isomarch_vulkan_unlock_queue(runtime->device);
     *image = swapchain->images[index].image;
@@ -82,7 +82,7 @@ static bool acquire(Runtime *runtime, const Swapchain *swapchain, VkImage *image
 
 static bool release(Runtime *runtime, const Swapchain *swapchain, IsomarchError *error) {
     isomarch_vulkan_lock_queue(runtime->device);
-    XrResult result = runtime->api.ReleaseSwapchainImage(swapchain->handle, NULL);
+    XrResult result = runtime->api.ReleaseSwapchainImage(swapchain->handle, nullptr);
     isomarch_vulkan_unlock_queue(runtime->device);
     return runtime_check(runtime, result, SHOWING, error);
 }
@@ -96,7 +96,7 @@ static void describe_eye(Display *display, int eye, const XrView *view, XrExtent
                                          .farZ = NEAR_METRES};
     display->views[eye] =
         (XrCompositionLayerProjectionView){.type = XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW,
-                                           .next = has_depth ? &display->depth_views[eye] : NULL,
+                                           .next = has_depth ? &display->depth_views[eye] : nullptr,
                                            .pose = view->pose,
                                            .fov = view->fov,
                                            .subImage = {display->colors[eye].handle, {.extent = extent}}};

@@ -29,6 +29,6 @@ typedef struct Flight {
 Flight flight_start(const IsomarchCamera *camera, float scale);
 // Turning and scaling leave the head where it is. Going home is left to the caller.
 void flight_steer(Flight *flight, const Controls *controls, const XrView eyes[EYE_COUNT], float seconds);
-// Sets the eyes and the gaze. `gaze` is an orientation in the room, or NULL for straight ahead.
+// Sets the eyes and the gaze. `gaze` is an orientation in the room, or null for straight ahead.
 void flight_look(const Flight *flight, const XrView eyes[EYE_COUNT], const XrQuaternionf *gaze,
                  IsomarchStereo *stereo);

@@ -35,7 +35,7 @@ static bool refuse_missing_runtime(IsomarchError *error) {
 // The loader is never unloaded, since runtimes leave handlers to be run at exit.
 static PFN_xrGetInstanceProcAddr open_loader(IsomarchError *error) {
     void *library = dlopen("libopenxr_loader.so.1", RTLD_NOW | RTLD_LOCAL);
-    void *entry = library ? dlsym(library, "xrGetInstanceProcAddr") : NULL;
+    void *entry = library ? dlsym(library, "xrGetInstanceProcAddr") : nullptr;
     if (!entry)
         report_error(
             error,
@@ -49,7 +49,7 @@ static PFN_xrGetInstanceProcAddr open_loader(IsomarchError *error) {
 
 static PFN_xrVoidFunction find_function(PFN_xrGetInstanceProcAddr find, XrInstance instance,
                                         const char *name) {
-    PFN_xrVoidFunction function = NULL;
+    PFN_xrVoidFunction function = nullptr;
     find(instance, name, &function);
     return function;
 }
@@ -58,12 +58,13 @@ static PFN_xrVoidFunction find_function(PFN_xrGetInstanceProcAddr find, XrInstan
 
 // Returns whether a runtime answered.
 static bool find_extensions(PFN_xrGetInstanceProcAddr find, Runtime *runtime, bool *has_vulkan) {
-    PFN_xrEnumerateInstanceExtensionProperties enumerate = FIND(NULL, EnumerateInstanceExtensionProperties);
+    PFN_xrEnumerateInstanceExtensionProperties enumerate =
+        FIND(nullptr, EnumerateInstanceExtensionProperties);
     uint32_t count = 0;
-    if (XR_FAILED(enumerate(NULL, 0, &count, NULL))) return false;
+    if (XR_FAILED(enumerate(nullptr, 0, &count, nullptr))) return false;
     XrExtensionProperties *offered = allocate(count * sizeof *offered);
     for (uint32_t i = 0; i < count; i++) offered[i].type = XR_TYPE_EXTENSION_PROPERTIES;
-    bool answered = XR_SUCCEEDED(enumerate(NULL, count, &count, offered));
+    bool answered = XR_SUCCEEDED(enumerate(nullptr, count, &count, offered));
     for (uint32_t i = 0; answered && i < count; i++) {
         const char *name = offered[i].extensionName;
         *has_vulkan |= !strcmp(name, XR_KHR_VULKAN_ENABLE2_EXTENSION_NAME);
@@ -91,7 +92,7 @@ static bool create_instance(Runtime *runtime, IsomarchError *error) {
     if (runtime->tracks_gaze)
         names[info.enabledExtensionCount++] = XR_EXT_EYE_GAZE_INTERACTION_EXTENSION_NAME;
     XrInstance instance;
-    XrResult result = FIND(NULL, CreateInstance)(&info, &instance);
+    XrResult result = FIND(nullptr, CreateInstance)(&info, &instance);
     // The second is what Monado says when its service is not running.
     if (result == XR_ERROR_RUNTIME_UNAVAILABLE || result == XR_ERROR_RUNTIME_FAILURE)
         return refuse_missing_runtime(error);
@@ -110,10 +111,10 @@ static XrResult describe_headset(Runtime *runtime) {
     XrSystemEyeGazeInteractionPropertiesEXT gaze = {.type =
                                                         XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT};
     XrSystemProperties system = {.type = XR_TYPE_SYSTEM_PROPERTIES,
-                                 .next = runtime->tracks_gaze ? &gaze : NULL};
+                                 .next = runtime->tracks_gaze ? &gaze : nullptr};
     XrViewConfigurationView eyes[EYE_COUNT] = {{.type = XR_TYPE_VIEW_CONFIGURATION_VIEW},
                                                {.type = XR_TYPE_VIEW_CONFIGURATION_VIEW}};
-    XrEnvironmentBlendMode modes[3] = {0}; // as many as there are, with the runtime's favourite first
+    XrEnvironmentBlendMode modes[3] = {}; // as many as there are, with the runtime's favourite first
     uint32_t count;
     XrResult result = api->GetSystemProperties(runtime->instance, runtime->system, &system);
     if (!result)
@@ -197,5 +198,5 @@ bool runtime_open(Runtime *runtime, const IsomarchDeviceOptions *options, Isomar
 void runtime_close(Runtime *runtime) {
     isomarch_device_destroy(runtime->device);
     if (runtime->instance) runtime->api.DestroyInstance(runtime->instance);
-    *runtime = (Runtime){0};
+    *runtime = (Runtime){};
 }

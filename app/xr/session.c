@@ -27,7 +27,7 @@ bool session_open(Session *session, Runtime *runtime, IsomarchError *error) {
 
 void session_close(Session *session) {
     if (session->handle) session->runtime->api.DestroySession(session->handle);
-    *session = (Session){0};
+    *session = (Session){};
 }
 
 // ---- The life cycle ----
@@ -102,12 +102,12 @@ bool session_begin_frame(Session *session, SessionFrame *frame, IsomarchError *e
     static const char DOING[] = "beginning a frame";
     Runtime *runtime = session->runtime;
     XrFrameState state = {.type = XR_TYPE_FRAME_STATE};
-    if (!runtime_check(runtime, runtime->api.WaitFrame(session->handle, NULL, &state), DOING, error))
+    if (!runtime_check(runtime, runtime->api.WaitFrame(session->handle, nullptr, &state), DOING, error))
         return false;
     *frame = (SessionFrame){state.predictedDisplayTime, state.predictedDisplayPeriod,
                             .eyes = {{.type = XR_TYPE_VIEW}, {.type = XR_TYPE_VIEW}}};
     isomarch_vulkan_lock_queue(runtime->device);
-    XrResult result = runtime->api.BeginFrame(session->handle, NULL);
+    XrResult result = runtime->api.BeginFrame(session->handle, nullptr);
     isomarch_vulkan_unlock_queue(runtime->device);
     if (XR_SUCCEEDED(result) && state.shouldRender) result = locate_eyes(session, frame);
     return runtime_check(runtime, result, DOING, error);
@@ -125,7 +125,7 @@ bool session_end_frame(Session *session, const SessionFrame *frame,
                            .displayTime = frame->time,
                            .environmentBlendMode = runtime->blend_mode,
                            .layerCount = views ? 1 : 0,
-                           .layers = views ? layers : NULL};
+                           .layers = views ? layers : nullptr};
     isomarch_vulkan_lock_queue(runtime->device);
     XrResult result = runtime->api.EndFrame(session->handle, &info);
     isomarch_vulkan_unlock_queue(runtime->device);

@@ -32,6 +32,6 @@ bool session_leave(Session *session, IsomarchError *error);
 
 // Waits until the runtime wants the next frame drawn.
 bool session_begin_frame(Session *session, SessionFrame *frame, IsomarchError *error);
-// `views` has one for each eye, or is NULL if nothing was drawn.
+// `views` has one for each eye, or is null if nothing was drawn.
 bool session_end_frame(Session *session, const SessionFrame *frame,
                        const XrCompositionLayerProjectionView *views, IsomarchError *error);

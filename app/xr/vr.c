@@ -21,7 +21,7 @@ typedef struct Visit {
     Display display;
     Input input;
     Loader *loader;
-    IsomarchScene *scene; // NULL while there is none that draws
+    IsomarchScene *scene; // Null while there is none that draws
     Budget budget;
     XrDuration period; // the shortest so far, since a runtime doubles it for a program that is late
     XrTime last_time;
@@ -39,7 +39,7 @@ typedef struct Vr {
 } Vr;
 
 static void pause_for(double seconds) {
-    nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))}, NULL);
+    nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))}, nullptr);
 }
 
 static bool should_go_on(const Vr *vr) {
@@ -108,7 +108,7 @@ static IsomarchFrame frame_for(const Vr *vr, const SessionFrame *moment) {
     frame.stereo.foveation = budget_foveation(&visit->budget);
     XrQuaternionf gaze;
     bool has_gaze = input_find_gaze(&visit->input, moment->time, &gaze);
-    flight_look(&vr->flight, moment->eyes, has_gaze ? &gaze : NULL, &frame.stereo);
+    flight_look(&vr->flight, moment->eyes, has_gaze ? &gaze : nullptr, &frame.stereo);
     return frame;
 }
 
@@ -130,10 +130,10 @@ static bool draw(Vr *vr, const SessionFrame *moment, IsomarchError *error) {
     Visit *visit = &vr->visit;
     IsomarchFrame frame = frame_for(vr, moment);
     double start = seconds_now();
-    if (!isomarch_scene_draw(visit->scene, &frame, NULL, error)) {
+    if (!isomarch_scene_draw(visit->scene, &frame, nullptr, error)) {
         if (vr->options->frames) return false;
         fprintf(stderr, "%s\n", error->message);
-        replace_scene(visit, NULL);
+        replace_scene(visit, nullptr);
         return true;
     }
     if (!display_take(&visit->display, moment, visit->scene, &frame, vr->flight.scale, error)) return false;
@@ -151,13 +151,13 @@ static bool run_frame(Vr *vr, IsomarchError *error) {
     bool wanted = moment.is_wanted && visit->scene && !visit->session.is_leaving;
     if (!wanted) visit->last_time = 0; // time stands still while nobody looks
     if (wanted && !(move(vr, &moment, error) && draw(vr, &moment, error))) return false;
-    return session_end_frame(&visit->session, &moment, wanted && visit->scene ? visit->display.views : NULL,
-                             error);
+    return session_end_frame(&visit->session, &moment,
+                             wanted && visit->scene ? visit->display.views : nullptr, error);
 }
 
 // ---- Visits ----
 
-static void ignore_ring(void *user) { (void)user; }
+static void ignore_ring(void *) {}
 
 static bool open_visit(Vr *vr, IsomarchError *error) {
     Visit *visit = &vr->visit;
@@ -172,7 +172,7 @@ static bool open_visit(Vr *vr, IsomarchError *error) {
             visit->display.height, visit->display.depths[0].handle ? ", with depth" : "",
             visit->runtime.tracks_gaze ? ", following the gaze" : "",
             isomarch_device_name(visit->runtime.device));
-    visit->loader = loader_create(&vr->live, visit->runtime.device, (Doorbell){ignore_ring, NULL}, error);
+    visit->loader = loader_create(&vr->live, visit->runtime.device, (Doorbell){ignore_ring, nullptr}, error);
     if (!visit->loader) return false;
     loader_expect(visit->loader, &(IsomarchFrame){.width = EYE_COUNT * visit->display.width,
                                                   .height = visit->display.height,
@@ -195,7 +195,7 @@ static bool run_visit(Vr *vr, IsomarchError *error) {
 // A compile cannot be interrupted, and uses the device.
 static void close_visit(Visit *visit) {
     while (visit->loader && !loader_destroy(visit->loader)) pause_for(IDLE_SECONDS);
-    replace_scene(visit, NULL);
+    replace_scene(visit, nullptr);
     session_close(&visit->session);
     runtime_close(&visit->runtime);
 }

@@ -43,7 +43,7 @@ int main(void) {
     IsomarchDevice *device =
         isomarch_device_create(&(IsomarchDeviceOptions){.kind = ISOMARCH_DEVICE_CPU}, &error);
     IsomarchSceneOptions options = {.source = SOURCE};
-    IsomarchScene *scene = device ? isomarch_scene_create(device, &options, &error) : NULL;
+    IsomarchScene *scene = device ? isomarch_scene_create(device, &options, &error) : nullptr;
     bool done = scene && simulate(scene, &error);
     if (!done) fprintf(stderr, "%s\n", error.message);
     isomarch_scene_destroy(scene);

@@ -12,12 +12,12 @@ int main(void) {
     uint8_t pixels[HEIGHT][WIDTH][4];
     IsomarchError error;
 
-    IsomarchDevice *device = isomarch_device_create(&(IsomarchDeviceOptions){0}, &error);
+    IsomarchDevice *device = isomarch_device_create(&(IsomarchDeviceOptions){}, &error);
     IsomarchSceneOptions options = {.source = source};
-    IsomarchScene *scene = device ? isomarch_scene_create(device, &options, &error) : NULL;
+    IsomarchScene *scene = device ? isomarch_scene_create(device, &options, &error) : nullptr;
     bool drawn = scene && isomarch_scene_set(scene, "thickness", &(double){0.3}, 1, &error) &&
                  isomarch_scene_find_camera(scene, &frame, &frame.camera, &error) &&
-                 isomarch_scene_draw(scene, &frame, NULL, &error) &&
+                 isomarch_scene_draw(scene, &frame, nullptr, &error) &&
                  isomarch_scene_read_rgba8(scene, &pixels[0][0][0], &error);
     if (!drawn) fprintf(stderr, "%s\n", error.message);
 

@@ -4,7 +4,6 @@
 
 #include "base/locale.h"
 
-#include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +55,7 @@ void arena_free(Arena *arena) {
         previous = block->previous;
         free(block);
     }
-    *arena = (Arena){0};
+    *arena = (Arena){};
 }
 
 void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_size) {
@@ -80,12 +79,12 @@ void text_append(Text *text, const char *chars, size_t length) {
     memcpy(text_extend(text, length), chars, length);
 }
 
-__attribute__((format(printf, 2, 0))) static void text_format_list(Text *text, const char *format,
-                                                                   va_list arguments) {
+[[gnu::format(printf, 2, 0)]] static void text_format_list(Text *text, const char *format,
+                                                           va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     locale_t own = locale_enter_plain();
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    size_t length = (size_t)vsnprintf(nullptr, 0, format, arguments);
     vsnprintf(text_extend(text, length), length + 1, format, again);
     locale_leave_plain(own);
     va_end(again);

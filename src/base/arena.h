@@ -14,10 +14,10 @@ typedef struct Arena {
 } Arena;
 
 // Zeroed memory. Callers bound what they ask for, so exhaustion is fatal; images do not live here.
-void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull));
-void *arena_copy(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *arena_allocate(Arena *arena, size_t size);
+[[gnu::returns_nonnull]] void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
-char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] char *arena_format(Arena *arena, const char *format, ...);
 void arena_free(Arena *arena);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
@@ -31,8 +31,8 @@ void arena_free(Arena *arena);
     }
 
 // Returns `items`, moved if need be so that `wanted` of them fit.
-void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_size)
-    __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t wanted,
+                                          size_t item_size);
 
 #define ARRAY_RESERVE(arena, array, wanted)                                                                  \
     ((array)->items = arena_grow(arena, (array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
@@ -50,4 +50,4 @@ typedef struct Text {
 
 void text_append(Text *text, const char *chars, size_t length);
 // Like arena_format, it ignores the host program's locale.
-void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void text_format(Text *text, const char *format, ...);

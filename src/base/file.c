@@ -14,7 +14,7 @@
 
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size) {
     FILE *stream = fopen(path, "rbe");
-    if (!stream) return NULL;
+    if (!stream) return nullptr;
     Text text = {.arena = arena};
     char chunk[1 << 14];
     size_t length;
@@ -26,7 +26,7 @@ char *file_read(Arena *arena, const char *path, size_t limit, size_t *size) {
     fclose(stream);
     errno = failure;
     *size = text.length;
-    return failure ? NULL : text.chars;
+    return failure ? nullptr : text.chars;
 }
 
 const char *file_folder(Arena *arena, const char *path) {
@@ -50,7 +50,7 @@ static bool name_temporary(OutputFile *file, const char *directory) {
     unsigned long long salt;
     if (getrandom(&salt, sizeof salt, 0) < 0) return false;
     if (asprintf(&file->temporary, "%s/.isomarch-%016llx.tmp", directory, salt) >= 0) return true;
-    file->temporary = NULL;
+    file->temporary = nullptr;
     return false;
 }
 
@@ -75,7 +75,7 @@ bool output_file_open(OutputFile *file, const char *path, IsomarchError *error) 
     if (exists && !S_ISREG(existing.st_mode))
         return error_at(error, path, 0, "cannot write: not a regular file");
     if (exists && access(path, W_OK) != 0) return fail(file, error);
-    file->target = exists ? realpath(path, NULL) : strdup(path);
+    file->target = exists ? realpath(path, nullptr) : strdup(path);
     int descriptor = file->target ? create_beside_target(file) : -1;
     if (descriptor < 0) return fail(file, error);
     if (exists) fchmod(descriptor, existing.st_mode & 0777);
@@ -97,7 +97,7 @@ static bool give_name(const OutputFile *file) {
 bool output_file_commit(OutputFile *file, IsomarchError *error) {
     if (fflush(file->stream) != 0 || ferror(file->stream) || !give_name(file)) return fail(file, error);
     FILE *stream = file->stream;
-    file->stream = NULL;
+    file->stream = nullptr;
     if (fclose(stream) != 0 || rename(file->temporary, file->target) != 0) return fail(file, error);
     output_file_discard(file);
     return true;
@@ -108,7 +108,7 @@ void output_file_discard(OutputFile *file) {
     if (file->temporary) unlink(file->temporary);
     free(file->temporary);
     free(file->target);
-    *file = (OutputFile){0};
+    *file = (OutputFile){};
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, IsomarchError *error) {

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-// Returns the bytes with a zero after them, or NULL with errno set: EFBIG if there are more than `limit`.
+// Returns the bytes with a zero after them, or null with errno set: EFBIG if there are more than `limit`.
 char *file_read(Arena *arena, const char *path, size_t limit, size_t *size);
 
 // The folder that holds a file: "." if its path names none.

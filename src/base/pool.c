@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 static const double SPIN_MILLISECONDS = 0.2;
@@ -19,7 +18,7 @@ struct Pool {
     pthread_cond_t changed;
     atomic_size_t started, finished; // loops begun, and workers' shares of them ended, since creation
     atomic_size_t next_index;
-    PoolTask *task; // NULL tells the workers to exit
+    PoolTask *task; // Null tells the workers to exit
     void *context;
     size_t count;
     int worker_count;
@@ -50,7 +49,7 @@ static void *work(void *argument) {
     Pool *pool = argument;
     for (size_t loop = 1;; loop++) {
         await(pool, &pool->started, loop);
-        if (!pool->task) return NULL;
+        if (!pool->task) return nullptr;
         take_indices(pool);
         advance(pool, &pool->finished);
     }
@@ -64,23 +63,23 @@ static int usable_cores(void) {
 Pool *pool_create(int threads) {
     int workers = (threads > 0 ? threads : usable_cores()) - 1;
     Pool *pool = calloc(1, sizeof *pool + (size_t)workers * sizeof(pthread_t));
-    if (!pool) return NULL;
-    pthread_mutex_init(&pool->turn, NULL);
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    if (!pool) return nullptr;
+    pthread_mutex_init(&pool->turn, nullptr);
+    pthread_mutex_init(&pool->lock, nullptr);
+    pthread_cond_init(&pool->changed, nullptr);
     for (; pool->worker_count < workers; pool->worker_count++) {
-        if (pthread_create(&pool->workers[pool->worker_count], NULL, work, pool) == 0) continue;
+        if (pthread_create(&pool->workers[pool->worker_count], nullptr, work, pool) == 0) continue;
         pool_destroy(pool);
-        return NULL;
+        return nullptr;
     }
     return pool;
 }
 
 void pool_destroy(Pool *pool) {
     if (!pool) return;
-    pool->task = NULL;
+    pool->task = nullptr;
     advance(pool, &pool->started);
-    for (int i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], NULL);
+    for (int i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], nullptr);
     pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
     pthread_mutex_destroy(&pool->turn);

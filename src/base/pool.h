@@ -7,7 +7,7 @@
 typedef struct Pool Pool;
 typedef void PoolTask(void *context, size_t index);
 
-// `threads` counts the caller's; 0 takes every core that the process may use. Returns NULL on failure.
+// `threads` counts the caller's; 0 takes every core that the process may use. Returns null on failure.
 Pool *pool_create(int threads);
 void pool_destroy(Pool *pool);
 int pool_threads(const Pool *pool);

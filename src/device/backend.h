@@ -16,7 +16,7 @@ typedef struct DeviceImage DeviceImage;
 typedef struct DeviceDispatch {
     const DeviceKernel *kernel;
     DeviceImage *output;
-    DeviceImage *images[IR_MAX_IMAGES]; // what `load` reads; NULL where unused
+    DeviceImage *images[IR_MAX_IMAGES]; // what `load` reads; null where unused
 } DeviceDispatch;
 
 // Dispatches that run in order, each seeing what the earlier ones wrote.

@@ -39,7 +39,7 @@ void job_resize(Job *job, int width, int height) {
     for (int i = 0; i < PLAN_IMAGE_COUNT; i++) {
         if (!job->images[i] || reshape(job, i, width, height)) continue;
         job->device->backend->destroy_image(job->device, job->images[i]);
-        job->images[i] = NULL;
+        job->images[i] = nullptr;
     }
     job->width = width;
     job->height = height;

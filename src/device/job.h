@@ -10,7 +10,7 @@ typedef struct Job {
     Device *device;
     const Planner *planner;
     Plan plan;
-    struct Job *lender; // for a second eye, the first eye's job, whose kernels it runs; else NULL
+    struct Job *lender; // for a second eye, the first eye's job, whose kernels it runs; else null
     DeviceKernel *kernels[PLAN_MAX_STEPS];
     DeviceImage *images[PLAN_IMAGE_COUNT];
     int width, height;
@@ -24,7 +24,7 @@ void job_resize(Job *job, int width, int height);
 // Resizes the job for a part of a picture, and returns the part that it will draw, which may start sooner.
 IsomarchRegion job_cover(Job *job, IsomarchRegion region);
 bool job_write(Job *job, PlanImage image, const void *pixels, IsomarchError *error);
-// What a step reads by that name; NULL if there is no such image.
+// What a step reads by that name; null if there is no such image.
 DeviceImage *job_source(const Job *job, PlanImage image);
 // Runs a stage with the planner's uniforms, and adds the device's time to `milliseconds`.
 bool job_run(Job *job, PlanStage stage, double *milliseconds, IsomarchError *error);

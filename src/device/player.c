@@ -26,7 +26,7 @@ Player *player_create(Device *device, Shadertoy *shader) {
 static void release(Player *player, ShadertoyImageId id) {
     if (player->images[id].image)
         player->device->backend->destroy_image(player->device, player->images[id].image);
-    player->images[id] = (PlayerImage){0};
+    player->images[id] = (PlayerImage){};
 }
 
 void player_choose_eye(Player *player, int eye) {
@@ -158,7 +158,7 @@ static bool run_frame(Player *player, int index, float time, double *millisecond
     bool is_timed = input->is_live && player->has_moment && time > player->moment.time;
     player->moment = (ShadertoyMoment){index, time, is_timed ? time - player->moment.time : 1.0F / FRAME_RATE,
                                        *input, player->has_moment ? player->moment.input : *input};
-    shadertoy_set_frame(player->shader, &player->frame, &(PlanView){0}, &player->moment);
+    shadertoy_set_frame(player->shader, &player->frame, &(PlanView){}, &player->moment);
     return player->has_moment =
                send_keyboard(player, error) && run_stage(player, SHADERTOY_ADVANCE, milliseconds, error);
 }
@@ -205,7 +205,7 @@ bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchPr
 
 bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *view, double *milliseconds,
                  IsomarchError *error) {
-    if (!player_advance(player, frame, NULL, milliseconds, error)) return false;
+    if (!player_advance(player, frame, nullptr, milliseconds, error)) return false;
     shadertoy_set_frame(player->shader, frame, view, &player->moment);
     return player->has_picture = run_stage(player, SHADERTOY_DRAW, milliseconds, error);
 }
@@ -213,9 +213,9 @@ bool player_draw(Player *player, const IsomarchFrame *frame, const PlanView *vie
 const DeviceImage *player_show(Player *player, const IsomarchFrame *frame, ShadertoyStage stage,
                                IsomarchError *error) {
     player->frame = *frame;
-    shadertoy_set_frame(player->shader, frame, &(PlanView){0}, &player->moment);
+    shadertoy_set_frame(player->shader, frame, &(PlanView){}, &player->moment);
     const ShadertoyStep *step = player->shader->steps.items;
     while (step->stage != stage) step++;
-    bool shown = compile_stages(player, stage, stage, error) && run_step(player, step, &(double){0}, error);
-    return shown ? player->images[step->output].image : NULL;
+    bool shown = compile_stages(player, stage, stage, error) && run_step(player, step, &(double){}, error);
+    return shown ? player->images[step->output].image : nullptr;
 }

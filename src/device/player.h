@@ -6,7 +6,7 @@
 #include "plan/shadertoy_inputs.h"
 
 typedef struct PlayerImage {
-    DeviceImage *image; // or NULL
+    DeviceImage *image; // or null
     ShadertoySize size;
 } PlayerImage;
 
@@ -36,7 +36,7 @@ void player_set_parameter(Player *player, const IsomarchParameter *parameter);
 void player_choose_eye(Player *player, int eye);
 
 // These take a frame with no defaults left in it, and add the device's time to `milliseconds`.
-// Brings the buffers to the frame's time. `progress` may be NULL.
+// Brings the buffers to the frame's time. `progress` may be null.
 bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchProgress *progress,
                     double *milliseconds, IsomarchError *error);
 // Advances, and draws the frame's region. `view` is what mainVR looks through.

@@ -114,7 +114,7 @@ static const char *decimal(Arena *arena, float value) {
     locale_t own = locale_enter_plain();
     for (int precision = 6; precision <= 9; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
-        if (strtof(digits, NULL) == value && (float)strtod(digits, NULL) == value) break;
+        if (strtof(digits, nullptr) == value && (float)strtod(digits, nullptr) == value) break;
     }
     locale_leave_plain(own);
     int whole = (int)strspn(digits, "-0123456789");
@@ -124,8 +124,8 @@ static const char *decimal(Arena *arena, float value) {
 
 const char *emit_literal(Arena *arena, IrType type, IrWord word) {
     if (type == IR_BOOL) return word.u ? "true" : "false";
-    if (type == IR_INT) return word.i == INT32_MIN ? NULL : arena_format(arena, "%d", word.i);
-    return isnormal(word.f) || word.u == 0 ? decimal(arena, word.f) : NULL;
+    if (type == IR_INT) return word.i == INT32_MIN ? nullptr : arena_format(arena, "%d", word.i);
+    return isnormal(word.f) || word.u == 0 ? decimal(arena, word.f) : nullptr;
 }
 
 const char *emit_from_bits(Arena *arena, IrType type, const char *bits) {

@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 
 const char *emit_type(IrType type);
-// The constant as a literal, or NULL if no literal is sure to keep its bits.
+// The constant as a literal, or null if no literal is sure to keep its bits.
 const char *emit_literal(Arena *arena, IrType type, IrWord word);
 // Conversions between an expression of the type and a uint that holds its bits.
 const char *emit_from_bits(Arena *arena, IrType type, const char *bits);

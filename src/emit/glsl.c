@@ -33,7 +33,7 @@ typedef struct Printer {
     const IrFunction *function;
     Text *text;
     int depth;
-    const char **names;      // for each value; NULL for a leaf that is not declared in this scope
+    const char **names;      // for each value; null for a leaf that is not declared in this scope
     ARRAY(IrValue) declared; // the leaves that are, with a 0 where each open scope begins
     ARRAY(Fetch) fetches;    // that are in scope
 } Printer;
@@ -58,7 +58,7 @@ static void open_scope(Printer *printer) {
 static void close_scope(Printer *printer) {
     printer->depth--;
     for (IrValue leaf; (leaf = printer->declared.items[--printer->declared.count]);)
-        printer->names[leaf] = NULL;
+        printer->names[leaf] = nullptr;
     while (printer->fetches.count &&
            printer->fetches.items[printer->fetches.count - 1].depth > printer->depth)
         printer->fetches.count--;
@@ -93,7 +93,7 @@ static const char *operand(Printer *printer, IrValue at, uint32_t index) {
 // Declares each of the run of merges or results that follows a region's end.
 static void declare_after(Printer *printer, IrValue end, IrOp op) {
     for (IrValue at = end + 1, last = ir_skip(printer->function, at, op); at < last; at++)
-        declare(printer, at, emit_literal(printer->scratch, instruction_at(printer, at)->type, (IrWord){0}));
+        declare(printer, at, emit_literal(printer->scratch, instruction_at(printer, at)->type, (IrWord){}));
 }
 
 // Gives each of that run one of its operands.
@@ -258,7 +258,7 @@ static const char *load_expression(Printer *printer, IrValue at) {
                         source % IR_MAX_CHANNELS);
 }
 
-// A better way to say 1 / value, or NULL.
+// A better way to say 1 / value, or null.
 static const char *reciprocal_expression(Printer *printer, IrValue value) {
     const IrInstruction *divisor = instruction_at(printer, value);
     // One instruction on a GPU, which a driver that preserves NaN may not look for.
@@ -268,20 +268,20 @@ static const char *reciprocal_expression(Printer *printer, IrValue value) {
     if (divisor->op == IR_CONSTANT && (IrWord){.u = divisor->immediate}.f == 0)
         return arena_format(printer->scratch, "uintBitsToFloat(0x%xu)",
                             divisor->immediate | (IrWord){.f = INFINITY}.u);
-    return NULL;
+    return nullptr;
 }
 
 static const char *arithmetic_expression(Printer *printer, IrValue at) {
     const IrInstruction *instruction = instruction_at(printer, at);
-    const char *operands[3] = {0};
+    const char *operands[3] = {};
     for (uint32_t i = 0; i < instruction->operand_count; i++) operands[i] = operand(printer, at, i);
     const IrInstruction *subtrahend =
-        instruction->op == IR_SUB ? instruction_at(printer, instruction->operands[1]) : NULL;
+        instruction->op == IR_SUB ? instruction_at(printer, instruction->operands[1]) : nullptr;
     // One instruction on AMD's and Intel's GPUs, whose drivers do not look for it.
     if (subtrahend && subtrahend->op == IR_FLOOR && subtrahend->operands[0] == instruction->operands[0])
         return arena_format(printer->scratch, "fract(%s)", operands[0]);
     const char *factor =
-        instruction->op == IR_DIV ? reciprocal_expression(printer, instruction->operands[1]) : NULL;
+        instruction->op == IR_DIV ? reciprocal_expression(printer, instruction->operands[1]) : nullptr;
     if (factor) operands[1] = factor;
     return emit_arithmetic(printer->scratch, factor ? IR_MUL : instruction->op, operands);
 }
@@ -407,7 +407,7 @@ static EmittedKernel finish_program(Arena *arena, const Program *program) {
 
 EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel, EmitAccess access) {
     assert(kernel->parameter_count == 2 && kernel->output_count <= IR_MAX_CHANNELS);
-    Arena scratch = {0};
+    Arena scratch = {};
     Program program = begin_program(&scratch, kernel->module, access);
     print_function(&program, kernel, "kernel_body");
     print_entry(&program, kernel);
@@ -415,7 +415,7 @@ EmittedKernel emit_kernel(Arena *arena, const IrFunction *kernel, EmitAccess acc
 }
 
 EmittedKernel emit_functions(Arena *arena, const EmitEntry *entries, size_t count, EmitAccess access) {
-    Arena scratch = {0};
+    Arena scratch = {};
     Program program = begin_program(&scratch, entries->function->module, access);
     for (size_t i = 0; i < count; i++) print_function(&program, entries[i].function, entries[i].name);
     return finish_program(arena, &program);

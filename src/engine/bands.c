@@ -13,7 +13,7 @@ enum {
     PIXELS_A_GPU_BAND = 1 << 21, // a large GPU has a quarter of a million rays in flight
     RAYS_A_DRAW = 1 << 21,
 };
-_Static_assert(BAND_ALIGNMENT % IMAGE_BAND_ALIGNMENT == 0, "the image writer takes our bands");
+static_assert(BAND_ALIGNMENT % IMAGE_BAND_ALIGNMENT == 0, "the image writer takes our bands");
 
 static int smaller(int a, int b) { return a < b ? a : b; }
 static int larger(int a, int b) { return a > b ? a : b; }
@@ -59,12 +59,12 @@ bool bands_draw(IsomarchScene *scene, const IsomarchFrame *frame, ProgressSpan s
     int samples_a_draw = larger(1, RAYS_A_DRAW / (frame->region.width * frame->region.height));
     IsomarchFrame draw = *frame, eye = isomarch_frame_of_eye(frame);
     if (scene->player &&
-        !player_advance(scene->player, &eye, span.index ? NULL : span.progress, &(double){0}, error))
+        !player_advance(scene->player, &eye, span.index ? nullptr : span.progress, &(double){}, error))
         return false;
     for (draw.first_sample = 0; draw.first_sample < frame->samples; draw.first_sample = draw.samples) {
         draw.samples = smaller(draw.first_sample + samples_a_draw, frame->samples);
         double done = span.index + (double)draw.samples / frame->samples;
-        if (!isomarch_scene_draw(scene, &draw, NULL, error) ||
+        if (!isomarch_scene_draw(scene, &draw, nullptr, error) ||
             !progress_report(span.progress, done / span.count, error))
             return false;
     }

@@ -14,7 +14,7 @@ typedef struct Bands {
 
 // The part of a job's progress that one piece of work stands for.
 typedef struct ProgressSpan {
-    const IsomarchProgress *progress; // may be NULL
+    const IsomarchProgress *progress; // may be null
     int index, count;
 } ProgressSpan;
 

@@ -11,12 +11,12 @@ static Device *open_device(const IsomarchDeviceOptions *options, IsomarchError *
     if (options->kind == ISOMARCH_DEVICE_GPU) return vulkan_device_create(options, error);
     // Naming a processor asks for the CPU.
     bool try_gpu = options->kind == ISOMARCH_DEVICE_AUTO && !options->cpu;
-    Device *gpu = try_gpu ? vulkan_device_create(options, error) : NULL;
+    Device *gpu = try_gpu ? vulkan_device_create(options, error) : nullptr;
     return gpu ? gpu : cpu_device_create(options, error);
 }
 
 IsomarchDevice *device_wrap(Device *opened, const IsomarchDeviceOptions *options) {
-    if (!opened) return NULL;
+    if (!opened) return nullptr;
     IsomarchDevice *device = malloc(sizeof *device);
     if (!device) abort();
     *device = (IsomarchDevice){opened, options->threads};
@@ -37,7 +37,7 @@ IsomarchDeviceKind isomarch_device_kind(const IsomarchDevice *device) { return d
 
 size_t isomarch_device_list(IsomarchDeviceInfo *devices, size_t capacity) {
     IsomarchError unused;
-    Device *cpu = capacity ? cpu_device_create(&(IsomarchDeviceOptions){0}, &unused) : NULL;
+    Device *cpu = capacity ? cpu_device_create(&(IsomarchDeviceOptions){}, &unused) : nullptr;
     if (!cpu) return 0;
     devices[0] = (IsomarchDeviceInfo){.kind = ISOMARCH_DEVICE_CPU};
     snprintf(devices[0].name, sizeof devices[0].name, "%s", cpu->name);

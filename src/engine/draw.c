@@ -72,7 +72,7 @@ static bool is_positive(double value) { return value > 0 && isfinite(value); }
 
 static bool is_size(double value) { return value >= 0 && isfinite(value); }
 
-// These return NULL, or what is wrong with a complete frame.
+// These return null, or what is wrong with a complete frame.
 static const char *find_style_fault(const IsomarchFrame *frame) {
     if (!within((int)frame->pass, ISOMARCH_PASS_COLOR, ISOMARCH_PASS_SLICE)) return "there is no such pass";
     if (!within((int)frame->shading, ISOMARCH_SHADING_DEFAULT, ISOMARCH_SHADING_GLOW))
@@ -81,7 +81,7 @@ static const char *find_style_fault(const IsomarchFrame *frame) {
         return "there is no such projection";
     if (!within((int)frame->stereo.layout, ISOMARCH_STEREO_OFF, ISOMARCH_STEREO_ANAGLYPH))
         return "there is no such stereo layout";
-    return NULL;
+    return nullptr;
 }
 
 static const char *find_camera_fault(const IsomarchCamera *camera) {
@@ -91,7 +91,7 @@ static const char *find_camera_fault(const IsomarchCamera *camera) {
     if (!(camera->fov > 0 && camera->fov < 180)) return "the field of view must be between 0 and 180 degrees";
     if (!is_size(camera->aperture) || !is_size(camera->focus) || !is_size(camera->shutter))
         return "the aperture, the focus and the shutter must be 0 or more";
-    return is_positive(camera->far) ? NULL : "the far distance must be above 0";
+    return is_positive(camera->far) ? nullptr : "the far distance must be above 0";
 }
 
 static bool is_span(float low, float high) { return -M_PI_2 < low && low < high && high < M_PI_2; }
@@ -101,7 +101,7 @@ static const char *find_stereo_fault(const IsomarchFrame *frame) {
     if (!is_positive(stereo->ipd)) return "the distance between the eyes must be above 0";
     if (!is_size(stereo->foveation)) return "the foveation must be 0 or more";
     if (!is_positive(vector_length(vector_from(stereo->gaze)))) return "the gaze must be finite";
-    if (!stereo->layout || !stereo->is_tracked) return NULL;
+    if (!stereo->layout || !stereo->is_tracked) return nullptr;
     if (frame->camera.projection != ISOMARCH_PROJECTION_PERSPECTIVE)
         return "tracked eyes need a perspective view";
     for (const IsomarchEye *eye = stereo->eyes; eye < stereo->eyes + STEREO_EYE_COUNT; eye++) {
@@ -111,7 +111,7 @@ static const char *find_stereo_fault(const IsomarchFrame *frame) {
         if (!is_span(eye->left, eye->right) || !is_span(eye->down, eye->up))
             return "an eye's edges must be in order, and under 90 degrees from its axis";
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *find_fault(const IsomarchFrame *frame) {
@@ -228,7 +228,7 @@ static bool draw_sample(IsomarchScene *scene, Job *first, const IsomarchFrame *f
         plan_run_preludes(&scene->planner.lowering,
                           scene->planner.uniforms.items); // the look reads the frame
         stereo_set_eye(&scene->planner, &own, &views[eye],
-                       eye && can_borrow(frame) && !is_noisy ? views : NULL);
+                       eye && can_borrow(frame) && !is_noisy ? views : nullptr);
         if (!job_run(job, PLAN_SAMPLE, spent, error) ||
             !watcher_tell(scene->watcher, job, eye, sample, error))
             return false;
@@ -250,7 +250,7 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
         job_destroy(&scene->second_eye);
         scene->second_eye = (Job){job->device, job->planner, job->plan, .lender = job};
     }
-    scene->drawn = NULL;
+    scene->drawn = nullptr;
     double spent = 0;
     for (int sample = frame.first_sample; sample < frame.samples; sample++)
         if (!draw_sample(scene, job, &frame, sample, &spent, error)) return false;
@@ -267,7 +267,7 @@ bool scene_read_eye(IsomarchScene *scene, int eye, bool bytes, void *pixels, Iso
     }
     Job *job = eye ? &scene->second_eye : scene->drawn;
     if (!bytes) return job_read(job, PLAN_RESULT, pixels, error);
-    return job_run(job, PLAN_SHOW, &(double){0}, error) && job_read(job, PLAN_DISPLAY, pixels, error);
+    return job_run(job, PLAN_SHOW, &(double){}, error) && job_read(job, PLAN_DISPLAY, pixels, error);
 }
 
 static bool read_picture(IsomarchScene *scene, bool bytes, void *pixels, IsomarchError *error) {

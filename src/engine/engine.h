@@ -14,7 +14,7 @@ struct IsomarchDevice {
 // Hears that a sample of an eye has been drawn, while its uniforms and images are as that left them. A
 // shader has no job.
 typedef struct SceneWatcher {
-    bool (*on_drawn)(void *user, const Job *job, int eye, int sample, IsomarchError *error); // may be NULL
+    bool (*on_drawn)(void *user, const Job *job, int eye, int sample, IsomarchError *error); // may be null
     void *user;
 } SceneWatcher;
 
@@ -28,21 +28,21 @@ struct IsomarchScene {
     Device *device;
     int threads; // for work on the host
     Planner planner;
-    Player *player; // NULL, except for a Shadertoy shader that is drawn as it is
+    Player *player; // Null, except for a Shadertoy shader that is drawn as it is
     ARRAY(IsomarchParameter) parameters;
     Job jobs[PLAN_PRODUCT_COUNT];
-    Job *drawn;                // the job that holds the last picture, or NULL
+    Job *drawn;                // the job that holds the last picture, or null
     Job second_eye;            // its other half, in stereo
     IsomarchFrame drawn_frame; // complete
     SceneWatcher watcher;
     const IrFunction *ray_probes[ISOMARCH_PROJECTION_PANORAMA + 1][2]; // of src/profile/ray.c, once needed
 };
 
-// NULL stays NULL.
+// Null stays null.
 IsomarchDevice *device_wrap(Device *opened, const IsomarchDeviceOptions *options);
 
 static inline bool scene_has_picture(const IsomarchScene *scene) {
-    return scene->player ? scene->player->has_picture : scene->drawn != NULL;
+    return scene->player ? scene->player->has_picture : scene->drawn != nullptr;
 }
 
 // Whether a frame from isomarch_frame_complete is within every limit.

@@ -9,7 +9,7 @@ enum { ROW = 256, MOST_ROWS = 1024 };
 static bool evaluate_rectangle(Job *job, size_t width, size_t height, const float *points, float *results,
                                IsomarchError *error) {
     job_resize(job, (int)width, (int)height);
-    return job_write(job, PLAN_POINTS, points, error) && job_run(job, PLAN_SAMPLE, &(double){0}, error) &&
+    return job_write(job, PLAN_POINTS, points, error) && job_run(job, PLAN_SAMPLE, &(double){}, error) &&
            job_read(job, PLAN_RESULT, results, error);
 }
 

@@ -40,12 +40,12 @@ static void describe_camera(IsomarchScene *scene, const IsomarchExport *request,
 
 // The text lives as long as the scene.
 static const char *export_scene(IsomarchScene *scene, const IsomarchExport *request, IsomarchError *error) {
-    if (!set_parameters(scene, request, error)) return NULL;
+    if (!set_parameters(scene, request, error)) return nullptr;
     const IsomarchFrame *given = &request->frame;
     ExportSubject subject = {.arena = &scene->arena,
                              .path = request->scene.path ? request->scene.path : "scene",
                              .planner = &scene->planner,
-                             .shader = scene->player ? scene->player->shader : NULL,
+                             .shader = scene->player ? scene->player->shader : nullptr,
                              .info = isomarch_scene_info(scene),
                              .parameters = scene->parameters.items,
                              .parameter_count = scene->parameters.count,
@@ -53,9 +53,9 @@ static const char *export_scene(IsomarchScene *scene, const IsomarchExport *requ
                              .given = *given,
                              .frame = isomarch_scene_complete_frame(scene, given)};
     if (given->stereo.layout)
-        return error_set(error, "an export has one eye; a page draws two in a headset"), NULL;
-    if (!frame_validate(&subject.frame, error)) return NULL;
-    if (scene->player && !shader_accepts(scene, &subject.frame, error)) return NULL;
+        return error_set(error, "an export has one eye; a page draws two in a headset"), nullptr;
+    if (!frame_validate(&subject.frame, error)) return nullptr;
+    if (scene->player && !shader_accepts(scene, &subject.frame, error)) return nullptr;
     describe_camera(scene, request, &subject);
     scene->planner.look.style = (LookStyle){.shading = given->shading,
                                             .projection = subject.camera.projection,
@@ -70,8 +70,8 @@ char *isomarch_export_text(const IsomarchExport *request, IsomarchError *error) 
     // Planning asks a device only for its kind.
     IsomarchDevice browser = {.device = &(Device){.kind = ISOMARCH_DEVICE_GPU}};
     IsomarchScene *scene = isomarch_scene_create(&browser, &request->scene, error);
-    const char *text = scene ? export_scene(scene, request, error) : NULL;
-    char *copy = text ? strdup(text) : NULL;
+    const char *text = scene ? export_scene(scene, request, error) : nullptr;
+    char *copy = text ? strdup(text) : nullptr;
     if (text && !copy) error_set(error, "out of memory");
     isomarch_scene_destroy(scene);
     return copy;

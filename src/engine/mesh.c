@@ -36,7 +36,7 @@ static bool guess_bounds(Session *session, IsomarchBox *bounds) {
     if (!isomarch_scene_check(session->scene, &session->frame, error)) return false;
     if (!scene_probe_bounds(session->scene, &session->frame, bounds)) return mesher_refuse_endless(error);
     // With no sign of a surface, it looks round the origin.
-    if (bounds->low[0] > bounds->high[0]) *bounds = box_grown((IsomarchBox){0}, 2);
+    if (bounds->low[0] > bounds->high[0]) *bounds = box_grown((IsomarchBox){}, 2);
     *bounds = box_grown(*bounds, fmaxf(session->mesher.offset, 0));
     if (!(box_longest_side(bounds) > 1e-6F)) *bounds = box_grown(*bounds, 1e-3F);
     return true;
@@ -80,7 +80,7 @@ static bool paint(const Session *session, IsomarchMesh *mesh) {
 
 static bool build(Session *session, const IsomarchMeshOptions *options, bool colored, IsomarchMesh *mesh) {
     const Planner *planner = &session->scene->planner;
-    IsomarchBox guess = {0};
+    IsomarchBox guess = {};
     session->mesher.offset = options->offset;
     // Either way the field is evaluated, which sets the uniforms that its enclosure reads.
     if (!(box_longest_side(&options->bounds) > 0
@@ -99,7 +99,8 @@ static bool build(Session *session, const IsomarchMeshOptions *options, bool col
 IsomarchMesh *scene_mesh(IsomarchScene *scene, const IsomarchMeshOptions *options, bool colored,
                          const IsomarchProgress *progress, IsomarchError *error) {
     Session session;
-    if (!mesh_validate(options, error) || !open_session(&session, scene, options->time, error)) return NULL;
+    if (!mesh_validate(options, error) || !open_session(&session, scene, options->time, error))
+        return nullptr;
     session.mesher.progress = progress;
     IsomarchMesh *mesh = calloc(1, sizeof *mesh);
     if (!mesh) abort();
@@ -107,7 +108,7 @@ IsomarchMesh *scene_mesh(IsomarchScene *scene, const IsomarchMeshOptions *option
     pool_destroy(session.mesher.pool);
     if (built) return mesh;
     isomarch_mesh_destroy(mesh);
-    return NULL;
+    return nullptr;
 }
 
 IsomarchMesh *isomarch_mesh_create(IsomarchScene *scene, const IsomarchMeshOptions *options,
@@ -125,7 +126,7 @@ void isomarch_mesh_destroy(IsomarchMesh *mesh) {
 
 static bool write_mesh(OutputFile *file, const MeshFormat *format, const IsomarchMesh *mesh,
                        IsomarchUnit unit, IsomarchError *error) {
-    Arena arena = {0};
+    Arena arena = {};
     MeshContent content = {mesh, .unit = unit};
     if (format->shading != MESH_FLAT)
         content.normals = normals_find(&arena, surface_of(mesh), format->shading == MESH_CREASED);

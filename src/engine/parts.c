@@ -29,7 +29,7 @@ bool parts_name_by_pattern(Parts *parts, Arena *arena, const char *pattern) {
     const char *number = read_literal(&prefix, name);
     if (!*number++) return false;
     const char *letter = number + (*number == '0' ? strspn(number, "0123456789") : 0);
-    long digits = strtol(number, NULL, 10);
+    long digits = strtol(number, nullptr, 10);
     if (*letter != 'd' || digits > MOST_DIGITS || *read_literal(&suffix, letter + 1)) return false;
     parts->folder = arena_string(arena, pattern, name - pattern);
     parts->prefix = prefix.chars;
@@ -72,7 +72,7 @@ static bool make_folders(char *path, IsomarchError *error) {
 static bool find_state(const Parts *parts, int number, StampState *state, IsomarchError *error) {
     uint64_t key;
     if (!parts->find_key(parts->context, number, &key, error)) return false;
-    Arena arena = {0};
+    Arena arena = {};
     *state = stamp_check(parts_path(parts, &arena, number), key);
     arena_free(&arena);
     return true;
@@ -83,7 +83,7 @@ static bool remove_if_stale(const Parts *parts, int number, StampState *state, I
                             IsomarchError *error) {
     if (!find_state(parts, number, state, error)) return false;
     if (*state != STAMP_STALE) return true;
-    Arena arena = {0};
+    Arena arena = {};
     bool removed = stamp_remove(parts_path(parts, &arena, number), error);
     arena_free(&arena);
     tally->removed += removed;
@@ -99,9 +99,9 @@ static bool remove_stale_tail(const Parts *parts, const char *stamp_folder, int 
     bool removed = true;
     for (const struct dirent *entry; removed && (entry = readdir(folder));) {
         if (strncmp(entry->d_name, parts->prefix, prefix_length) != 0) continue;
-        long number = strtol(entry->d_name + prefix_length, NULL, 10);
+        long number = strtol(entry->d_name + prefix_length, nullptr, 10);
         if (number >= parts->count && number < ISOMARCH_MAX_VIDEO_FRAMES && number % shard_count == shard)
-            removed = remove_if_stale(parts, (int)number, &(StampState){0}, tally, error);
+            removed = remove_if_stale(parts, (int)number, &(StampState){}, tally, error);
     }
     closedir(folder);
     return removed;
@@ -136,7 +136,7 @@ bool parts_require_all(const Parts *parts, IsomarchError *error) {
         first_state = state;
     }
     if (!unfinished) return true;
-    Arena arena = {0};
+    Arena arena = {};
     error_at(error, parts_path(parts, &arena, first), 0,
              "%s; %d of %d parts are not ready, so run the shards again with these same options",
              first_state == STAMP_STALE ? "drawn from another scene or with other options"
@@ -185,8 +185,8 @@ static uint64_t mix_tables(uint64_t key, const IrFunction *function) {
 
 // Field by field, since a struct's padding holds anything.
 static uint64_t mix_frame(uint64_t key, const IsomarchFrame *frame) {
-    _Static_assert(sizeof *frame == 124 + sizeof frame->input + sizeof frame->stereo,
-                   "a new field of IsomarchFrame must be added here");
+    static_assert(sizeof *frame == 124 + sizeof frame->input + sizeof frame->stereo,
+                  "a new field of IsomarchFrame must be added here");
     const double fields[] = {
         frame->width,   frame->height, frame->time,  frame->frame_rate, frame->pass,        frame->shading,
         frame->samples, frame->steps,  frame->plain, frame->tolerance,  frame->transparent,

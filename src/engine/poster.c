@@ -22,8 +22,7 @@ static uint64_t tile_key(const Poster *poster, int number) {
     return stamp_mix(parts_frame_key(poster->scene, &poster->tiles.frame), tile, sizeof tile);
 }
 
-static bool find_key(void *context, int number, uint64_t *key, IsomarchError *error) {
-    (void)error;
+static bool find_key(void *context, int number, uint64_t *key, IsomarchError *) {
     *key = tile_key(context, number);
     return true;
 }
@@ -43,7 +42,7 @@ static bool draw_tile(Poster *poster, int number, ProgressSpan span, IsomarchErr
 
 static bool draw_tiles(Poster *poster, const IsomarchShare *share, const IsomarchProgress *progress,
                        IsomarchTally *tally, IsomarchError *error) {
-    PartList wanted = {0};
+    PartList wanted = {};
     if (!isomarch_scene_prepare(poster->scene, &poster->tiles.frame, error) ||
         !parts_survey(&poster->parts, &poster->arena, share, &wanted, tally, error))
         return false;
@@ -68,7 +67,7 @@ static bool read_tile(void *context, const IsomarchFrame *tile, ProgressSpan spa
 bool isomarch_scene_save_poster(IsomarchScene *scene, const IsomarchFrame *frame, const IsomarchShare *share,
                                 const char *path, const IsomarchProgress *progress, IsomarchTally *tally,
                                 IsomarchError *error) {
-    *tally = (IsomarchTally){0};
+    *tally = (IsomarchTally){};
     if (!parts_validate_share(share, error)) return false;
     if (!share->shard_count && !share->assemble)
         return isomarch_scene_save_image(scene, frame, path, progress, error);

@@ -63,7 +63,7 @@ static double tap_radius(const Probe *probe, int i) {
 }
 
 static void step_towards_surface(Probe *probe, int i) {
-    Vector slope = {0};
+    Vector slope = {};
     double distance = 0;
     for (int tap = 0; tap < TAPS; tap++) {
         double value = probe->distances[i * TAPS + tap];
@@ -141,12 +141,12 @@ static int compare_numbers(const void *left, const void *right) {
 // are on a flaw of the field.
 static void drop_strays(Probe *probe) {
     const double most = 0.97, leeway = 2;
-    Vector *points = probe->surface.items, mean = {0};
+    Vector *points = probe->surface.items, mean = {};
     size_t count = probe->surface.count;
     double *ranges = ARENA_NEW(&probe->arena, double, count), reach = INFINITY;
     // The strays drag the first mean away, and are left out of the second.
     for (int round = 0; round < 2; round++) {
-        Vector sum = {0};
+        Vector sum = {};
         size_t near = 0;
         for (size_t i = 0; i < count; i++) {
             if (vector_length(vector_subtract(points[i], mean)) > reach) continue;
@@ -238,7 +238,7 @@ static bool find_open_place(Probe *probe, Vector *eye, IsomarchError *error) {
 // Faces the plane of a flat scene, with room round its outline for some bands.
 static void place_flat(Probe *probe, IsomarchCamera *camera) {
     const double fill = 0.6;
-    Vector target = {0};
+    Vector target = {};
     double half_height = 2, radius;
     find_surface(probe, target, SMALLEST, LARGEST);
     for (size_t i = 0; i < probe->surface.count; i++) probe->surface.items[i].z = 0;
@@ -256,7 +256,7 @@ static void place_flat(Probe *probe, IsomarchCamera *camera) {
 
 static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchError *error) {
     if (probe->scene->planner.field.is_flat) return place_flat(probe, camera), true;
-    Vector eye = {0}, target = {0};
+    Vector eye = {}, target = {};
     find_surface(probe, target, SMALLEST, LARGEST);
     if (find_floor(probe) && drop_floor(probe)) {
         // A second look, from all round the object, finds the sides that face away from the origin.
@@ -278,11 +278,11 @@ static bool place_automatically(Probe *probe, IsomarchCamera *camera, IsomarchEr
 }
 
 bool scene_probe_bounds(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchBox *bounds) {
-    Arena arena = {0};
+    Arena arena = {};
     Probe *probe = ARENA_NEW(&arena, Probe, 1);
     probe->scene = scene;
     probe->frame = *frame;
-    find_surface(probe, (Vector){0}, SMALLEST, LARGEST);
+    find_surface(probe, (Vector){}, SMALLEST, LARGEST);
     if (probe->surface.count) drop_strays(probe);
     bool ends = true;
     *bounds = box_nowhere();
@@ -301,20 +301,20 @@ bool isomarch_scene_find_viewpoint(IsomarchScene *scene, const IsomarchFrame *fr
                                    IsomarchError *error) {
     if (scene->player) { // mainVR starts at the origin, looking along -z
         *camera = frame->camera;
-        vector_store((Vector){0}, camera->eye);
+        vector_store((Vector){}, camera->eye);
         vector_store((Vector){0, 0, -1}, camera->target);
         return true;
     }
     // An eye that stays NaN is one that the scene leaves to us.
     IsomarchFrame placed = *frame;
     vector_store((Vector){NAN, NAN, NAN}, placed.camera.eye);
-    vector_store((Vector){0}, placed.camera.target);
+    vector_store((Vector){}, placed.camera.target);
     IsomarchCamera own = isomarch_scene_adjust_camera(scene, &placed);
     if (!isnan(vector_length(vector_from(own.eye)))) {
         *camera = placed.camera;
         return true;
     }
-    Arena arena = {0};
+    Arena arena = {};
     Probe *probe = ARENA_NEW(&arena, Probe, 1);
     probe->scene = scene;
     IsomarchFrame complete = isomarch_frame_complete(frame);

@@ -61,7 +61,7 @@ static bool write_grid(Sampler *sampler, IsomarchSampleReport *report) {
         report->bounds.high[axis] = (float)(box->low[axis] + cell * (double)(report->shape[axis] - 1));
     }
     npy_put_header(sampler->file.stream, report->shape, 3);
-    size_t at[3] = {0};
+    size_t at[3] = {};
     for (size_t done = 0, count; done < report->count; done += count) {
         count = report->count - done < BATCH ? report->count - done : BATCH;
         for (size_t i = 0; i < count; i++) {
@@ -182,7 +182,7 @@ static bool prepare(Sampler *sampler, bool is_grid) {
                         "an .npy file holds a grid: for points, name an .npz file");
     if (!counted) options->uniform = options->near = options->surface = DEFAULT_COUNT;
     if (!is_grid && (options->near || options->surface)) {
-        if (!(sampler->mesh = scene_mesh(sampler->scene, &meshing, false, NULL, sampler->error)))
+        if (!(sampler->mesh = scene_mesh(sampler->scene, &meshing, false, nullptr, sampler->error)))
             return false;
         Surface surface = surface_of(sampler->mesh);
         sampler->areas = scatter_sum_areas(&sampler->arena, &surface);
@@ -204,7 +204,7 @@ bool isomarch_scene_save_samples(IsomarchScene *scene, const IsomarchSampleOptio
     bool is_grid = extension && !strcasecmp(extension, ".npy");
     if (!is_grid && (!extension || strcasecmp(extension, ".npz") != 0))
         return error_at(error, path, 0, "the name must end in .npz, for points, or .npy, for a grid");
-    Arena arena = {0};
+    Arena arena = {};
     Sampler *sampler = ARENA_NEW(&arena, Sampler, 1);
     sampler->scene = scene;
     sampler->options = *options;

@@ -38,7 +38,7 @@ IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchScene
     scene->threads = device->threads;
     if (compile(scene, options, error)) return scene;
     isomarch_scene_destroy(scene);
-    return NULL;
+    return nullptr;
 }
 
 void isomarch_scene_destroy(IsomarchScene *scene) {
@@ -62,10 +62,10 @@ Job *scene_job(IsomarchScene *scene, PlanProduct product) {
 void scene_forget_pictures(IsomarchScene *scene) {
     for (int i = 0; i < PLAN_DISTANCES; i++) {
         job_destroy(&scene->jobs[i]);
-        scene->jobs[i] = (Job){0};
+        scene->jobs[i] = (Job){};
     }
     job_destroy(&scene->second_eye);
-    scene->drawn = NULL;
+    scene->drawn = nullptr;
 }
 
 IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
@@ -76,7 +76,7 @@ IsomarchSceneInfo isomarch_scene_info(const IsomarchScene *scene) {
                               field->site.line,
                               .is_flat = field->is_flat,
                               .uses_time = plan_uses_time(&scene->planner),
-                              .has_camera = scene->planner.look.hooks[LOOK_CAMERA].whole != NULL,
+                              .has_camera = scene->planner.look.hooks[LOOK_CAMERA].whole != nullptr,
                               .moves_camera = plan_camera_uses_time(&scene->planner)};
     for (IrValue at = 1; at < field->function->count; at++)
         info.operations += ir_is_arithmetic(field->function->instructions[at].op);
@@ -98,7 +98,7 @@ const IsomarchParameter *isomarch_scene_parameters(const IsomarchScene *scene, s
 }
 
 static bool refuse_name(const IsomarchScene *scene, const char *name, IsomarchError *error) {
-    Arena arena = {0};
+    Arena arena = {};
     Text names = {.arena = &arena};
     for (size_t i = 0; i < scene->parameters.count; i++)
         text_format(&names, "%s%s", i ? ", " : "it has ", scene->parameters.items[i].name);
@@ -108,11 +108,13 @@ static bool refuse_name(const IsomarchScene *scene, const char *name, IsomarchEr
     return false;
 }
 
-// NULL if the parameter can hold the value, or else what it takes.
+// Null if the parameter can hold the value, or else what it takes.
 static const char *misfit(const IsomarchParameter *parameter, double value) {
-    if (parameter->type == ISOMARCH_PARAMETER_BOOL) return value == 0 || value == 1 ? NULL : "true or false";
-    if (parameter->type == ISOMARCH_PARAMETER_FLOAT) return fabs(value) <= FLT_MAX ? NULL : "a finite number";
-    return value == floor(value) && value >= INT32_MIN && value <= UINT32_MAX ? NULL
+    if (parameter->type == ISOMARCH_PARAMETER_BOOL)
+        return value == 0 || value == 1 ? nullptr : "true or false";
+    if (parameter->type == ISOMARCH_PARAMETER_FLOAT)
+        return fabs(value) <= FLT_MAX ? nullptr : "a finite number";
+    return value == floor(value) && value >= INT32_MIN && value <= UINT32_MAX ? nullptr
                                                                               : "a whole number of 32 bits";
 }
 

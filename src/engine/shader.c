@@ -60,7 +60,7 @@ bool shader_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milli
         player_choose_eye(scene->player, eye);
         if (!own.region.width || !own.region.height) continue;
         if (!player_draw(scene->player, &own, &view, &spent, error) ||
-            !watcher_tell(scene->watcher, NULL, eye, 0, error))
+            !watcher_tell(scene->watcher, nullptr, eye, 0, error))
             return false;
     }
     if (milliseconds) *milliseconds = spent;

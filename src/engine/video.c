@@ -37,7 +37,7 @@ struct Recording {
     Arena arena;
     Parts parts;
     ImagePixels kind;
-    MovieWriter *movie; // NULL if frames go to files
+    MovieWriter *movie; // Null if frames go to files
     Lane lanes[MOST_LANES];
 };
 
@@ -47,7 +47,7 @@ static IsomarchVideo complete_video(const IsomarchVideo *video) {
     IsomarchVideo complete = *video;
     if (!complete.rate_numerator) complete.rate_numerator = DEFAULT_RATE;
     if (!complete.rate_denominator) complete.rate_denominator = 1;
-    complete.frame.region = (IsomarchRegion){0};
+    complete.frame.region = (IsomarchRegion){};
     complete.frame.frame_rate = (float)((double)complete.rate_numerator / complete.rate_denominator);
     return complete;
 }
@@ -91,7 +91,7 @@ static bool draw_frame(const Recording *recording, int number, ProgressSpan span
             return false;
         instant.first_sample = sample;
         instant.samples = sample + 1;
-        if (!isomarch_scene_draw(recording->scene, &instant, NULL, error) ||
+        if (!isomarch_scene_draw(recording->scene, &instant, nullptr, error) ||
             !progress_report(span.progress, (span.index + (sample + 1.0) / frame.samples) / span.count,
                              error))
             return false;
@@ -118,19 +118,19 @@ static void *write_lane(void *argument) {
     if (recording->movie) {
         size_t size = bands_size(&recording->first, recording->kind);
         lane->written = movie_writer_add(recording->movie, lane->pixels, size, &lane->error);
-        return NULL;
+        return nullptr;
     }
-    Arena arena = {0};
+    Arena arena = {};
     const char *path = parts_path(&recording->parts, &arena, lane->number);
     lane->written = write_image(path, &recording->first, lane->pixels, &lane->error) &&
                     stamp_write(path, lane->key, &lane->error);
     arena_free(&arena);
-    return NULL;
+    return nullptr;
 }
 
 static bool empty_lane(Lane *lane, IsomarchError *error) {
     if (!lane->busy) return true;
-    pthread_join(lane->thread, NULL);
+    pthread_join(lane->thread, nullptr);
     lane->busy = false;
     if (!lane->written) *error = lane->error;
     return lane->written;
@@ -146,7 +146,7 @@ static bool record_frame(Recording *recording, int number, ProgressSpan span, Is
         return false;
     lane->recording = recording;
     lane->number = number;
-    int failure = pthread_create(&lane->thread, NULL, write_lane, lane);
+    int failure = pthread_create(&lane->thread, nullptr, write_lane, lane);
     lane->busy = !failure;
     return lane->busy || error_set(error, "cannot start a thread: %s", strerror(failure));
 }
@@ -171,7 +171,7 @@ static bool record(Recording *recording, const int *numbers, int count, Isomarch
 // ---- Outputs ----
 
 static bool record_files(Recording *recording, IsomarchTally *tally, IsomarchError *error) {
-    PartList wanted = {0};
+    PartList wanted = {};
     return image_find_pixels(recording->parts.suffix, &recording->kind, error) &&
            parts_survey(&recording->parts, &recording->arena, &recording->video.share, &wanted, tally,
                         error) &&
@@ -181,7 +181,7 @@ static bool record_files(Recording *recording, IsomarchTally *tally, IsomarchErr
 static bool feed_files(const Recording *recording, IsomarchError *error) {
     bool fed = true;
     for (int i = 0; fed && i < recording->parts.count; i++) {
-        Arena arena = {0};
+        Arena arena = {};
         size_t size;
         const char *path = parts_path(&recording->parts, &arena, i);
         const char *bytes = file_read(&arena, path, SIZE_MAX, &size);
@@ -209,17 +209,17 @@ static bool record_movie(Recording *recording, const char *path, IsomarchTally *
     recording->movie = movie_writer_open(path, &layout, error);
     if (!recording->movie) return false;
     if (layout.from_png ? feed_files(recording, error)
-                        : record(recording, NULL, recording->parts.count, tally, error))
+                        : record(recording, nullptr, recording->parts.count, tally, error))
         return movie_writer_commit(recording->movie, error);
     movie_writer_discard(recording->movie);
     return false;
 }
 
 static bool is_pattern(const char *path) {
-    Arena arena = {0};
+    Arena arena = {};
     Parts parts;
     bool valid = parts_name_by_pattern(&parts, &arena, path) &&
-                 image_find_pixels(parts.suffix, &(ImagePixels){0}, &(IsomarchError){0});
+                 image_find_pixels(parts.suffix, &(ImagePixels){}, &(IsomarchError){});
     arena_free(&arena);
     return valid;
 }
@@ -269,7 +269,7 @@ static bool save(Recording *recording, const char *path, IsomarchTally *tally, I
 
 bool isomarch_scene_save_video(IsomarchScene *scene, const IsomarchVideo *video, const char *path,
                                const IsomarchProgress *progress, IsomarchTally *tally, IsomarchError *error) {
-    *tally = (IsomarchTally){0};
+    *tally = (IsomarchTally){};
     Recording recording = {.scene = scene, .video = complete_video(video), .progress = progress};
     recording.parts = (Parts){.count = video->frame_count, .find_key = find_key, .context = &recording};
     bool saved = isomarch_video_validate(video, path, error) && settle_layout(&recording, path, error) &&

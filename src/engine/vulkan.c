@@ -24,8 +24,8 @@ void isomarch_vulkan_lock_queue(IsomarchDevice *device) { vulkan_lock_queue(gpu_
 void isomarch_vulkan_unlock_queue(IsomarchDevice *device) { vulkan_unlock_queue(gpu_of(device->device)); }
 
 static const DeviceImage *show(Job *job, PlanStage stage, PlanImage image, IsomarchError *error) {
-    if (!job->plan.shapes[image].channels) return error_set(error, "this picture has no depth"), NULL;
-    return job_run(job, stage, &(double){0}, error) ? job->images[image] : NULL;
+    if (!job->plan.shapes[image].channels) return error_set(error, "this picture has no depth"), nullptr;
+    return job_run(job, stage, &(double){}, error) ? job->images[image] : nullptr;
 }
 
 bool isomarch_vulkan_copy_eye(IsomarchScene *scene, int eye, const IsomarchVulkanTarget *target,
@@ -34,7 +34,7 @@ bool isomarch_vulkan_copy_eye(IsomarchScene *scene, int eye, const IsomarchVulka
     if (!scene_has_picture(scene) || !frame->stereo.layout || eye < 0 || eye >= STEREO_EYE_COUNT ||
         frame->region.width < frame->width || frame->region.height < frame->height)
         return error_set(error, "there is no whole picture of that eye");
-    const DeviceImage *color, *depth = NULL;
+    const DeviceImage *color, *depth = nullptr;
     if (scene->player) {
         if (target->depth) return shader_refuse(scene, "depth", error);
         color = shader_show(scene, eye, true, error);

@@ -3,7 +3,6 @@
 #include "export/encoding.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <string.h>
 
 const char *encoding_file_name(Arena *arena, const char *path) {

@@ -10,7 +10,7 @@ typedef struct ExportSubject {
     Arena *arena;
     const char *path;
     Planner *planner;
-    Shadertoy *shader; // or NULL
+    Shadertoy *shader; // or null
     IsomarchSceneInfo info;
     const IsomarchParameter *parameters;
     size_t parameter_count;
@@ -24,5 +24,5 @@ typedef struct ExportSubject {
 // The plan as JSON, in the format of web/player/plan.js.
 const char *export_manifest(const ExportSubject *subject);
 const char *export_page(const ExportSubject *subject, const char *manifest);
-// One shader with a mainImage, or NULL.
+// One shader with a mainImage, or null.
 const char *export_standalone(const ExportSubject *subject, IsomarchError *error);

@@ -42,7 +42,7 @@ static json_t *describe_parameters(const ExportSubject *subject) {
 static json_t *describe_camera(const IsomarchCamera *camera) {
     json_t *object = json_object();
     for (const CameraField *field = CAMERA_FIELDS; field < CAMERA_FIELDS + CAMERA_FIELD_COUNT; field++) {
-        double values[3] = {0};
+        double values[3] = {};
         for (uint32_t i = 0; i < field->count; i++) values[i] = camera_number(camera, field->first + i);
         json_object_set_new(object, field->name, field->count > 1 ? numbers(values, 3) : number(*values));
     }

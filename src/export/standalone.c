@@ -186,7 +186,7 @@ const char *export_standalone(const ExportSubject *subject, IsomarchError *error
         return error_at(error, subject->path, 0,
                         "this is a Shadertoy shader already: export it as a page, or its distance function "
                         "with --lift"),
-               NULL;
+               nullptr;
     planner->look.style.plain = true;
     Plan plan = plan_create(planner, (PlanProduct)subject->frame.pass);
     PlanView view = plan_view_of_camera(&subject->frame);
@@ -209,7 +209,7 @@ const char *export_standalone(const ExportSubject *subject, IsomarchError *error
                    error, subject->path, 0,
                    "its textures or arrays hold over %d values, too many for one shader: export it as a page",
                    MOST_TABLE_WORDS),
-               NULL;
+               nullptr;
 
     Text functions = {.arena = arena};
     text_format(&functions, "%s", emitted.text);

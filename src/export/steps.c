@@ -72,7 +72,7 @@ static json_t *describe_shader_image(const ShadertoyImage *image, Code *code) {
                                           [SHADERTOY_REGION] = "frame"};
     const int *size = image->size;
     size_t bytes = sizeof(uint32_t) * (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
-    json_t *blob = image->bytes ? json_integer(code_add_blob(code, image->bytes->texels, bytes)) : NULL;
+    json_t *blob = image->bytes ? json_integer(code_add_blob(code, image->bytes->texels, bytes)) : nullptr;
     return json_pack("{ss si si s[iii] sb so*}", "extent", EXTENTS[image->extent], "channels",
                      image->channels, "level", image->level, "size", size[0], size[1], size[2], "isStrip",
                      image->is_strip, "texels", blob);

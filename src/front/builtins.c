@@ -52,7 +52,7 @@ static IrValue sign(IrBuilder *builder, IrValue a) {
 
 // a - t a + t b is exact at both ends, even if one end is huge, and is two fused operations.
 static IrValue mix(IrBuilder *builder, IrValue a, IrValue b, IrValue t) {
-    if (ir_is_constant(builder, t, NULL))
+    if (ir_is_constant(builder, t, nullptr))
         return add(builder, multiply(builder, a, offset(builder, negate(builder, t), 1)),
                    multiply(builder, b, t));
     return add(builder, subtract(builder, a, multiply(builder, t, a)), multiply(builder, t, b));
@@ -154,7 +154,7 @@ static IrValue length(const Call *call, const IrValue *vector) {
 }
 
 static void lower_distance(const Call *call) {
-    IrValue difference[4] = {0};
+    IrValue difference[4] = {};
     for (uint32_t i = 0; i < call->size; i++) difference[i] = subtract(call->builder, call->a[i], call->b[i]);
     *call->result = length(call, difference);
 }

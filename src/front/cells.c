@@ -21,7 +21,7 @@ Cell cells_declare(Lowering *lowering, SpirvId id, SpirvId type) {
     lowering->steps += size / 16;
     for (uint32_t i = 0; i < size; i++)
         cells_push(lowering,
-                   ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, type, i), (IrWord){0}));
+                   ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, type, i), (IrWord){}));
     lowering->pointers[id] =
         (Pointer){.targets = arena_copy(lowering->arena, &first, sizeof first), .target_count = 1};
     return first;
@@ -43,7 +43,7 @@ static int compare_cells(const void *a, const void *b) {
 
 CellChanges cells_roll_back(Lowering *lowering, Checkpoint checkpoint) {
     const CellWrite *journal = lowering->journal.items;
-    CellChanges changes = {0};
+    CellChanges changes = {};
     for (size_t i = checkpoint.journal_count; i < lowering->journal.count; i++) {
         Cell cell = journal[i].cell;
         if (cell >= checkpoint.cell_count || !cells_read(lowering, cell)) continue;
@@ -120,7 +120,7 @@ IrValue cells_pick(Lowering *lowering, const IrValue *options, uint32_t count, I
 void cells_load(Lowering *lowering, SpirvId pointer, IrValue *values) {
     Pointer from = lowering->pointers[pointer];
     lowering->steps += (size_t)from.target_count * lower_size(lowering, pointer) / 4;
-    IrValue *options = from.selector ? ARENA_NEW(lowering->arena, IrValue, from.target_count) : NULL;
+    IrValue *options = from.selector ? ARENA_NEW(lowering->arena, IrValue, from.target_count) : nullptr;
     for (uint32_t i = 0, size = lower_size(lowering, pointer); i < size; i++) {
         for (uint32_t j = 0; options && j < from.target_count; j++)
             options[j] = cells_read(lowering, from.targets[j] + i);

@@ -23,7 +23,7 @@ static IrValue bring_out(IrBuilder *builder, IrValue *known, IrValue value, int 
     bool is_pure =
         ir_is_arithmetic(instruction.op) || instruction.op == IR_MERGE || instruction.op == IR_CARRY;
     if (!is_pure || depth == DEEPEST) return UNAVAILABLE;
-    IrValue operands[3] = {0};
+    IrValue operands[3] = {};
     for (uint32_t i = 0; i < instruction.operand_count; i++)
         if ((operands[i] = bring_out(builder, known, instruction.operands[i], depth + 1)) == UNAVAILABLE)
             return known[value] = UNAVAILABLE;

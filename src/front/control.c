@@ -33,7 +33,7 @@ typedef struct Walk {
 typedef void Action(Walk walk);
 
 static void walk_blocks(Walk walk);
-static void do_nothing(Walk walk) { (void)walk; }
+static void do_nothing(Walk) {}
 
 static void set_flag(Lowering *lowering, Cell cell, bool value) {
     cells_write(lowering, cell, ir_bool(lowering->builder, value));
@@ -126,9 +126,9 @@ static void lower_discard(Walk walk) {
     for (Cell cell = walk.activation->first_result, i = 0; i < walk.activation->result_size; i++, cell++)
         cells_write(lowering, cell,
                     ir_constant(lowering->builder, ir_type(lowering->builder, cells_read(lowering, cell)),
-                                (IrWord){0}));
+                                (IrWord){}));
     set_flag(lowering, lowering->discarded, true);
-    lower_return(walk, NULL);
+    lower_return(walk, nullptr);
 }
 
 // ---- Loops ----
@@ -165,7 +165,7 @@ static void find_written(Lowering *lowering, Loop *loop, SpirvWords at, SpirvId 
 static Loop describe_loop(Walk walk, SpirvWords loop_merge) {
     Lowering *lowering = walk.lowering;
     Loop loop = {.merge = loop_merge[1], .continue_target = loop_merge[2]};
-    Arena arena = {0};
+    Arena arena = {};
     find_written(lowering, &loop, loop_merge, loop.merge, ARENA_NEW(&arena, bool, lowering->spirv->bound));
     arena_free(&arena);
     ARRAY_PUSH(lowering->arena, &loop.written, walk.activation->returned);
@@ -303,7 +303,7 @@ static SpirvId lower_block(Walk walk) {
     case SpvOpSwitch: lower_switch(walk, at, merge); break;
     case SpvOpReturnValue: lower_return(walk, lower_value(lowering, at[1])); break;
     case SpvOpKill: lower_discard(walk); break;
-    default: lower_return(walk, NULL); break;
+    default: lower_return(walk, nullptr); break;
     }
     return merge;
 }

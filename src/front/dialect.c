@@ -56,10 +56,10 @@ static const struct {
     {"iSampleRate", "float iSampleRate"},
     {"iChannelTime", "float iChannelTime[4]"},
     {"iChannelResolution", "vec3 iChannelResolution[4]"},
-    {"iChannel0", NULL},
-    {"iChannel1", NULL},
-    {"iChannel2", NULL},
-    {"iChannel3", NULL},
+    {"iChannel0", nullptr},
+    {"iChannel1", nullptr},
+    {"iChannel2", nullptr},
+    {"iChannel3", nullptr},
 };
 static const char *const SAMPLERS[] = {[FRONT_TEXTURE_FLAT] = "sampler2D",
                                        [FRONT_TEXTURE_VOLUME] = "sampler3D",
@@ -70,7 +70,7 @@ typedef struct Token {
     const char *lead; // the blanks and directives before it
     const char *text;
     int length;
-    const char *replacement;            // or NULL
+    const char *replacement;            // or null
     const struct Token *declarator_end; // on the name of a variable with no initialiser: the token after it
 } Token;
 
@@ -121,7 +121,7 @@ static void note_standard(const Token *token, bool *flags) {
 // The next token that is one of the characters in `stops` and not inside brackets, or the end.
 static Token *skip_to(Token *token, const char *stops) {
     for (int depth = 0; token->length && (depth > 0 || !strchr(stops, *token->text)); token++)
-        depth += (strchr("([{", *token->text) != NULL) - (strchr(")]}", *token->text) != NULL);
+        depth += (strchr("([{", *token->text) != nullptr) - (strchr(")]}", *token->text) != nullptr);
     return token;
 }
 
@@ -242,7 +242,7 @@ static const char *complain(Arena *arena, const char *text, const Token *token, 
         if (strncmp(at, "#line ", strlen("#line ")) != 0) continue;
         char *rest;
         line = strtol(at + strlen("#line "), &rest, 10) - 2;
-        file = strtol(rest + strspn(rest, " \""), NULL, 10);
+        file = strtol(rest + strspn(rest, " \""), nullptr, 10);
     }
     return arena_format(arena, "%ld:%ld: %s", file, line, message);
 }
@@ -250,7 +250,7 @@ static const char *complain(Arena *arena, const char *text, const Token *token, 
 // glslang recurses once for each operator in a chain, and each bracket around it.
 static const char *check_limits(Arena *arena, const char *text, const Token *token) {
     enum { MAX_OPERATORS = 10000, MAX_BRACKETS = 1000 };
-    int operators[MAX_BRACKETS + 1] = {0}, depth = 0;
+    int operators[MAX_BRACKETS + 1] = {}, depth = 0;
     for (; token->length; token++) {
         if (strchr("([{", *token->text) && depth++ == MAX_BRACKETS)
             return complain(arena, text, token, "this is nested too deep: the limit is 1,000 brackets");
@@ -259,7 +259,7 @@ static const char *check_limits(Arena *arena, const char *text, const Token *tok
         if (strchr("+-*/%&|^?", *token->text) && ++operators[depth] > MAX_OPERATORS)
             return complain(arena, text, token, "this expression is too long: the limit is 10,000 operators");
     }
-    return NULL;
+    return nullptr;
 }
 
 static void declare_standard(Text *out, const Translator *translator, const FrontTextureShape *channels) {
@@ -303,7 +303,7 @@ const char *dialect_translate(Arena *arena, const char *text,
     text_append(&out, text, (size_t)(first_line - text));
     tokenize(arena, &translator, first_line);
     *log = check_limits(arena, first_line, translator.tokens.items);
-    if (*log) return NULL;
+    if (*log) return nullptr;
     scan(&translator);
     modernise(&translator);
     complete_prototypes(&translator);

@@ -8,7 +8,7 @@
 #define DIALECT_NO_BODY "isomarch_no_body"
 
 // Takes text whose macros are expanded, and returns a whole fragment shader with the same line numbers.
-// Past a limit it returns NULL, with a `log` in glslang's form.
+// Past a limit it returns null, with a `log` in glslang's form.
 const char *dialect_translate(Arena *arena, const char *text,
                               const FrontTextureShape channels[FRONT_CHANNELS], const char **log);
 // The text with each name that the translation changed as the author wrote it.

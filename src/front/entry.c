@@ -33,7 +33,7 @@ static bool is_vec3(const Spirv *spirv, SpirvId type) { return is_vector(spirv, 
 
 static Function read_signature(const Spirv *spirv, SpirvId id) {
     SpirvWords type = spirv_definition(spirv, spirv_definition(spirv, id)[4]);
-    Function function = {0};
+    Function function = {};
     if (spirv_length(type) == 3 || !is_vec3(spirv, type[3]) ||
         spirv_op(spirv_definition(spirv, type[2])) == SpvOpTypeMatrix)
         return (Function){.is_tool = true};
@@ -47,7 +47,7 @@ static Function read_signature(const Spirv *spirv, SpirvId id) {
 }
 
 static void read_calls(const Spirv *spirv, SpirvId caller, Function *functions, Arena *arena) {
-    ARRAY(SpirvId) callees = {0};
+    ARRAY(SpirvId) callees = {};
     SpirvId loop_end = 0;
     for (SpirvWords at = spirv_definition(spirv, caller); spirv_op(at) != SpvOpFunctionEnd;
          at = spirv_next(at)) {
@@ -75,7 +75,8 @@ static int score(const Function *function, const char *name, const char *wanted)
     for (size_t i = 0; i < COUNT_OF(USUAL_NAMES); i++)
         total += strcasecmp(name, USUAL_NAMES[i]) ? 0 : USUAL_NAME;
     total += MARCHED * (function->marched && !function->has_other_job) + DIFFERENCED * function->differenced;
-    return function->is_tool ? total + (wanted != NULL) : total + 1 + UNCALLED * !function->called_by_field;
+    return function->is_tool ? total + (wanted != nullptr)
+                             : total + 1 + UNCALLED * !function->called_by_field;
 }
 
 static bool is_built_in(const FrontProgram *program, FrontFunction function) {
@@ -85,7 +86,7 @@ static bool is_built_in(const FrontProgram *program, FrontFunction function) {
 
 static FrontFunction find_best(const FrontProgram *program, const char *name, int *evidence) {
     const Spirv *spirv = &program->spirv;
-    Arena arena = {0};
+    Arena arena = {};
     Function *functions = ARENA_NEW(&arena, Function, spirv->bound);
     for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) functions[id] = read_signature(spirv, id);
     for (SpirvId id = 0; (id = spirv_next_function(spirv, id));) read_calls(spirv, id, functions, &arena);

@@ -32,7 +32,7 @@ static const char *widget_of(const char *line) {
         const char *bracket = source_after_word(end + 1, WIDGETS[i]);
         if (bracket && *bracket == '[') return end + 1 + strspn(end + 1, " \t");
     }
-    return NULL;
+    return nullptr;
 }
 
 // Their ray tracers, and what those include, are all replaced by our renderer.
@@ -44,13 +44,12 @@ bool fragmentarium_is_ray_tracer(const char *name) {
     return false;
 }
 
-static bool is_telltale(const char *line, const void *context) {
-    (void)context;
+static bool is_telltale(const char *line, const void *) {
     return directive_of(line) < DIRECTIVE_COUNT || widget_of(line) ||
            (strstr(line, "#include") && fragmentarium_is_ray_tracer(line));
 }
 
-bool front_is_fragmentarium(const char *text) { return source_any_line(text, is_telltale, NULL); }
+bool front_is_fragmentarium(const char *text) { return source_any_line(text, is_telltale, nullptr); }
 
 static const char *trimmed(Arena *arena, const char *text, size_t length) {
     for (; length && isspace((unsigned char)*text); length--) text++;
@@ -72,7 +71,7 @@ void fragmentarium_filter(Fragmentarium *state, char *line) {
         state->open_preset = trimmed(state->arena, name, strlen(name));
         ARRAY_PUSH(state->arena, &state->presets, state->open_preset);
     }
-    if (directive == END_PRESET) state->open_preset = NULL;
+    if (directive == END_PRESET) state->open_preset = nullptr;
     if (directive == VERTEX || directive == END_VERTEX) state->in_vertex_shader = directive == VERTEX;
     state->has_vertex_shader |= state->in_vertex_shader;
     if (state->open_preset && equals) add_setting(state, line, equals, equals + 1);
@@ -88,7 +87,7 @@ void fragmentarium_filter(Fragmentarium *state, char *line) {
 static int read_numbers(const char *text, double numbers[MOST_NUMBERS]) {
     locale_t own = locale_enter_plain();
     int count = 0;
-    for (char *end = NULL; count < MOST_NUMBERS; text = end) {
+    for (char *end = nullptr; count < MOST_NUMBERS; text = end) {
         text += strspn(text, "[(), \t");
         bool is_true = !strncasecmp(text, "true", 4), is_truth = is_true || !strncasecmp(text, "false", 5);
         numbers[count] = is_truth ? is_true : strtod(text, &end);
@@ -122,7 +121,7 @@ static void set_range(IsomarchParameter *parameter, const double *lows, const do
 static void apply_widget(FrontProgram *program, FrontUniform *uniform, const char *widget) {
     IsomarchParameter *parameter = &uniform->parameter;
     const char *inside = strchr(widget, '[') + 1;
-    double numbers[MOST_NUMBERS] = {0};
+    double numbers[MOST_NUMBERS] = {};
     int count = read_numbers(inside, numbers), size = parameter->components;
     parameter->is_color = source_after_word(widget, "color") && size >= 3;
     if (source_after_word(widget, "file")) {
@@ -177,7 +176,7 @@ bool fragmentarium_apply(const Fragmentarium *state, FrontProgram *program,
         const FragmentariumSetting *setting = &state->settings.items[i];
         const char *name = setting->name + strlen(setting->name);
         while (name > setting->name && source_is_word_character(name[-1])) name--;
-        FrontUniform *uniform = setting->preset ? NULL : find_uniform(program, name);
+        FrontUniform *uniform = setting->preset ? nullptr : find_uniform(program, name);
         if (uniform) apply_widget(program, uniform, setting->value);
     }
     Text ignored = {.arena = state->arena};
@@ -210,5 +209,5 @@ FrontProgram *front_compile_fragmentarium(Arena *arena, const IsomarchSceneOptio
     if (program ? defines_fractal(program) : front_mentions(options->source, "DE")) return program;
     error_at(error, options->path, 0,
              "of Fragmentarium's files, only those that define 'float DE(vec3 p)' are supported");
-    return NULL;
+    return nullptr;
 }

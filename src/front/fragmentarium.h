@@ -5,7 +5,7 @@
 #include "front/program.h"
 
 typedef struct FragmentariumSetting {
-    const char *preset; // NULL for a widget, whose `name` is the whole declaration
+    const char *preset; // Null for a widget, whose `name` is the whole declaration
     const char *name, *value;
 } FragmentariumSetting;
 
@@ -14,7 +14,7 @@ struct Fragmentarium {
     Arena *arena;
     ARRAY(FragmentariumSetting) settings;
     ARRAY(const char *) presets;
-    const char *open_preset; // or NULL
+    const char *open_preset; // or null
     bool in_vertex_shader, has_vertex_shader;
 };
 

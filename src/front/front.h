@@ -28,7 +28,7 @@ typedef struct FrontInput {
     bool is_fragmentarium;
 } FrontInput;
 
-// The options' file, or their source text. Its name is NULL on failure.
+// The options' file, or their source text. Its name is null on failure.
 FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
 // Whether the word is in the text, outside its comments.
 bool front_mentions(const char *text, const char *word);
@@ -36,7 +36,7 @@ FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, Isomarc
 // Both of those.
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error);
 FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count);
-// The text of one of its files, by the name that sites give; NULL if it has no such file.
+// The text of one of its files, by the name that sites give; null if it has no such file.
 const char *front_file_text(const FrontProgram *program, const char *name);
 // The program as SPIR-V, without the header.
 const uint32_t *front_words(const FrontProgram *program, size_t *count);
@@ -51,7 +51,7 @@ typedef struct FrontUniform {
     IsomarchParameter parameter; // with no components if it is a matrix, array, struct or sampler
     bool standard;               // one of Shadertoy's
     uint32_t slot, size;         // counted from the program's first slot
-    const char *file;            // that a Fragmentarium file names for a sampler, or NULL
+    const char *file;            // that a Fragmentarium file names for a sampler, or null
 } FrontUniform;
 
 typedef struct FrontUniforms {
@@ -60,7 +60,7 @@ typedef struct FrontUniforms {
 } FrontUniforms;
 
 const FrontUniforms *front_uniforms(const FrontProgram *program);
-// NULL if there is none of that name.
+// Null if there is none of that name.
 const FrontUniform *front_find_uniform(const FrontProgram *program, const char *name);
 
 // Writes values in the uniform's own types, as many as it has room for. `slots` are the program's.
@@ -72,7 +72,7 @@ typedef uint32_t FrontFunction;
 // The function after this one, or the first if it is 0; 0 after the last.
 FrontFunction front_next_function(const FrontProgram *program, FrontFunction function);
 FrontFunction front_find_function(const FrontProgram *program, const char *name);
-// The distance function: the one called `name`, or if that is NULL the likeliest. Its first parameter is a
+// The distance function: the one called `name`, or if that is null the likeliest. Its first parameter is a
 // vec3, unless it is flat.
 FrontFunction front_find_distance(const FrontProgram *program, const char *name, IsomarchError *error);
 // Whether it takes a vec2 first, and returns a float.
@@ -119,7 +119,7 @@ typedef struct FrontTextures {
 typedef struct FrontLinks {
     IrModule *module;
     uint32_t first_slot; // of the program's uniforms
-    FrontHook *hook;     // may be NULL
+    FrontHook *hook;     // may be null
     void *context;
     bool returns_parameters; // after the result come the parameters, as the function leaves them
     FrontTextures textures;  // may be zero

@@ -45,7 +45,7 @@ static const char *expand_macros(Arena *arena, const char *text, const char **lo
     glslang_input_t input = scene_input(text);
     glslang_shader_t *shader = create_shader(&input);
     bool ok = glslang_shader_preprocess(shader, &input);
-    const char *expanded = ok ? keep(arena, glslang_shader_get_preprocessed_code(shader)) : NULL;
+    const char *expanded = ok ? keep(arena, glslang_shader_get_preprocessed_code(shader)) : nullptr;
     *log = keep(arena, glslang_shader_get_info_log(shader));
     glslang_shader_delete(shader);
     return expanded;
@@ -61,7 +61,7 @@ static const uint32_t *link_shader(Arena *arena, const Job *job, glslang_shader_
                                    const char **log) {
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);
-    const uint32_t *words = NULL;
+    const uint32_t *words = nullptr;
     if (glslang_program_link(program, (int)job->input.messages)) {
         glslang_spv_options_t options = {.generate_debug_info = job->line_numbers, .disable_optimizer = true};
         glslang_program_set_source_file(program, job->input.stage, "");
@@ -77,7 +77,7 @@ static const uint32_t *link_shader(Arena *arena, const Job *job, glslang_shader_
 static const uint32_t *compile(Arena *arena, const Job *job, size_t *word_count, const char **log) {
     glslang_shader_t *shader = create_shader(&job->input);
     glslang_shader_set_options(shader, job->shader_options);
-    const uint32_t *words = NULL;
+    const uint32_t *words = nullptr;
     if (glslang_shader_preprocess(shader, &job->input) && glslang_shader_parse(shader, &job->input))
         words = link_shader(arena, job, shader, word_count, log);
     else
@@ -88,7 +88,7 @@ static const uint32_t *compile(Arena *arena, const Job *job, size_t *word_count,
 
 // A child's answer is a word that says whether it succeeded, and then its product or its log.
 static void answer(Text *output, const void *product, size_t size, const char *log) {
-    text_append(output, (const char *)&(uint32_t){product != NULL}, sizeof(uint32_t));
+    text_append(output, (const char *)&(uint32_t){product != nullptr}, sizeof(uint32_t));
     text_append(output, product ? product : log, product ? size : strlen(log));
 }
 
@@ -126,7 +126,7 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const void *conte
     if (outcome == ISOLATE_DONE) {
         *log = output.chars + sizeof(uint32_t);
         *size = output.length - sizeof(uint32_t);
-        return memcmp(output.chars, &(uint32_t){0}, sizeof(uint32_t)) != 0 ? *log : NULL;
+        return memcmp(output.chars, &(uint32_t){}, sizeof(uint32_t)) != 0 ? *log : nullptr;
     }
     *log = outcome == ISOLATE_NOT_STARTED ? "cannot start a process to compile it in"
            : outcome == ISOLATE_CRASHED ? "the GLSL compiler crashed on it, as it does on very deep nesting"
@@ -134,12 +134,12 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const void *conte
                                                        task == expand_in_child ? "its macros expand too far"
                                                                                : "it is too large to compile",
                                                        limits.megabytes, limits.seconds);
-    return NULL;
+    return nullptr;
 }
 
 const char *glslang_expand_macros(Arena *arena, const char *text, const char **log) {
     return ask_child(arena, expand_in_child, text, (IsolateLimits){.megabytes = 256, .seconds = 3},
-                     &(size_t){0}, log);
+                     &(size_t){}, log);
 }
 
 const uint32_t *glslang_compile_scene(Arena *arena, const char *text,

@@ -4,7 +4,7 @@
 
 #include "front/front.h"
 
-// On failure these two return NULL, and point `log` at glslang's messages.
+// On failure these two return null, and point `log` at glslang's messages.
 const char *glslang_expand_macros(Arena *arena, const char *text, const char **log);
 // Takes expanded text, in the dialect that people write. Keeps uncalled functions, names and line numbers.
 const uint32_t *glslang_compile_scene(Arena *arena, const char *text,

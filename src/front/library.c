@@ -11,5 +11,5 @@
 const char *library_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(EMBEDDED); i++)
         if (!strcmp(EMBEDDED[i].name, name)) return EMBEDDED[i].text;
-    return NULL;
+    return nullptr;
 }

@@ -2,5 +2,5 @@
 
 #pragma once
 
-// The text of a file such as "isomarch/shapes.glsl", or NULL.
+// The text of a file such as "isomarch/shapes.glsl", or null.
 const char *library_find(const char *name);

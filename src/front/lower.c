@@ -10,7 +10,7 @@ enum { MAX_STEPS = 16 << 20 };
 
 static const char TOO_LARGE[] = "the function is too large once its calls are inlined: " IR_SIZE_LIMIT;
 
-_Noreturn void lower_fail(Lowering *lowering, const char *message) {
+[[noreturn]] void lower_fail(Lowering *lowering, const char *message) {
     error_at(lowering->error, lowering->site.file, lowering->site.line, "%s", message);
     longjmp(lowering->failure, 1);
 }
@@ -74,7 +74,7 @@ void lower_run_function(Lowering *lowering, SpirvId function, IrValue *result) {
 }
 
 const IrValue *lower_arguments(Lowering *lowering, SpirvWords call) {
-    ARRAY(IrValue) arguments = {0};
+    ARRAY(IrValue) arguments = {};
     for (uint32_t i = 4; i < spirv_length(call); i++) {
         uint32_t size = lower_size(lowering, call[i]);
         IrValue *scalars =
@@ -101,14 +101,14 @@ static bool skip_call(Lowering *lowering, SpirvWords call, IrValue *result) {
     if (!lowering->context.awaited || !lowering->context.globals) return false;
     for (uint32_t i = 0; i < lower_size(lowering, call[2]); i++)
         result[i] =
-            ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, call[1], i), (IrWord){0});
+            ir_constant(lowering->builder, spirv_scalar_type(lowering->spirv, call[1], i), (IrWord){});
     return true;
 }
 
-// The parameter after `at`, which is an OpFunction or another parameter; NULL after the last.
+// The parameter after `at`, which is an OpFunction or another parameter; null after the last.
 static SpirvWords next_parameter(SpirvWords at) {
     at = spirv_next(at);
-    return spirv_op(at) == SpvOpFunctionParameter ? at : NULL;
+    return spirv_op(at) == SpvOpFunctionParameter ? at : nullptr;
 }
 
 static void lower_call(Lowering *lowering, SpirvWords call) {
@@ -175,7 +175,7 @@ void lower_instruction(Lowering *lowering, SpirvWords instruction) {
 
 static IrValue *make_parameters(Lowering *lowering, SpirvId function, uint32_t *count) {
     const Spirv *spirv = lowering->spirv;
-    ARRAY(IrValue) scalars = {0};
+    ARRAY(IrValue) scalars = {};
     for (SpirvWords at = spirv_definition(spirv, function); (at = next_parameter(at));) {
         SpirvId type = spirv_pointee(spirv, at[1]);
         for (uint32_t i = 0; i < spirv_size(spirv, type); i++)
@@ -232,7 +232,7 @@ static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
     if (lowering->links->is_fragment) declare_fragment_coordinate(lowering);
     for (SpirvWords at = spirv->begin; at < spirv->functions; at = spirv_next(at))
         if (spirv_op(at) == SpvOpVariable) declare_variable(lowering, at);
-    lower_run_function(lowering, spirv->main, NULL); // glslang puts the initialisers of globals there
+    lower_run_function(lowering, spirv->main, nullptr); // glslang puts the initialisers of globals there
     lowering->global_count = (Cell)lowering->cells.count;
     if (lowering->links->add_callee) outline_choose(lowering, function);
     declare_parameters(lowering, function);
@@ -248,7 +248,7 @@ static const IrFunction *lower_function(Lowering *lowering, SpirvId function) {
 static const IrFunction *catch_failure(Lowering *lowering, SpirvId function) {
     if (!setjmp(lowering->failure)) return lower_function(lowering, function);
     ir_abandon(lowering->builder);
-    return NULL;
+    return nullptr;
 }
 
 const IrFunction *front_lower(const FrontProgram *program, FrontFunction function, const FrontLinks *links,

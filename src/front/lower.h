@@ -29,7 +29,7 @@ typedef struct CellWrite {
 // What links->caller leaves for the function that it calls.
 typedef struct CallContext {
     SpirvId awaited;                    // the function, while its caller runs
-    const IrValue *globals, *arguments; // NULL before the call
+    const IrValue *globals, *arguments; // Null before the call
 } CallContext;
 
 typedef struct Lowering {
@@ -48,7 +48,7 @@ typedef struct Lowering {
     Cell discarded;
     Cell global_count;
     CallContext context;
-    OutlinedFunction *outlined;     // for each id of a function; NULL if all are inlined
+    OutlinedFunction *outlined;     // for each id of a function; null if all are inlined
     Arena *outline_arena;           // which outlasts every callee's
     IrValue fragment_coordinate[4]; // zeros outside a fragment shader
 
@@ -60,7 +60,7 @@ typedef struct Lowering {
 } Lowering;
 
 // lower.c
-_Noreturn void lower_fail(Lowering *lowering, const char *message);
+[[noreturn]] void lower_fail(Lowering *lowering, const char *message);
 const IrValue *lower_value(Lowering *lowering, SpirvId id);
 // Copies a value's scalars, and returns their end.
 IrValue *lower_copy(Lowering *lowering, IrValue *to, SpirvId id);

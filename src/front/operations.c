@@ -103,7 +103,7 @@ static bool lower_componentwise(Lowering *lowering, SpirvWords instruction) {
         return false;
     IrValue *result = lower_define(lowering, instruction);
     for (uint32_t i = 0; i < lower_size(lowering, instruction[2]); i++) {
-        IrValue operands[4] = {0};
+        IrValue operands[4] = {};
         for (uint32_t j = 0; j < COUNT_OF(operands) && 3 + j < spirv_length(instruction); j++)
             operands[j] =
                 lower_value(lowering, instruction[3 + j])[i % lower_size(lowering, instruction[3 + j])];

@@ -50,7 +50,7 @@ static uint64_t measure(Lowering *lowering, SpirvId function, Order *order, int 
 void outline_choose(Lowering *lowering, SpirvId root) {
     lowering->outlined = ARENA_NEW(lowering->arena, OutlinedFunction, lowering->spirv->bound);
     lowering->outline_arena = lowering->arena;
-    Order order = {0};
+    Order order = {};
     // Past this, the work of running it would be absurd too, and inlining refuses it.
     if (measure(lowering, root, &order, 0) > 16U * MAX_INSTRUCTIONS) return;
     lowering->outlined[root].copies = 1;
@@ -73,7 +73,8 @@ static void find_globals(Lowering *lowering, OutlinedFunction *entry, SpirvId fu
     for (SpirvWords at = spirv_definition(spirv, function); spirv_op(at) != SpvOpFunctionEnd;
          at = spirv_next(at))
         for (uint32_t i = 1; spirv_op(at) != SpvOpLine && i < spirv_length(at); i++) {
-            SpirvWords named = at[i] < spirv->bound && !seen[at[i]] ? spirv_definition(spirv, at[i]) : NULL;
+            SpirvWords named =
+                at[i] < spirv->bound && !seen[at[i]] ? spirv_definition(spirv, at[i]) : nullptr;
             bool is_global = named && spirv_op(named) == SpvOpVariable && named < spirv->functions;
             bool is_callee = named && spirv_op(at) == SpvOpFunctionCall && i == 3;
             if (is_global || is_callee) seen[at[i]] = true;
@@ -151,7 +152,7 @@ static const IrFunction *lower_body(Lowering *inner, const Call *call, bool *cha
 static const IrFunction *try_body(Lowering *inner, const Call *call, bool *changes) {
     if (!setjmp(inner->failure)) return lower_body(inner, call, changes);
     ir_abandon(inner->builder);
-    return NULL;
+    return nullptr;
 }
 
 static const Version *add_version(Lowering *outer, const Call *call) {

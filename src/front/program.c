@@ -21,7 +21,7 @@ FrontProgram *front_load(Arena *arena, const uint32_t *words, size_t count) {
 static const char *reword(Arena *arena, const char *message) {
     if (!strncmp(message, "Linking", strlen("Linking")) && strchr(message, ':'))
         return strchr(message, ':') + 2;
-    const char *reason = *message == '\'' ? strstr(message, "' : ") : NULL;
+    const char *reason = *message == '\'' ? strstr(message, "' : ") : nullptr;
     if (!reason) return message;
     int token_length = (int)(reason + 1 - message);
     reason += 4 + strspn(reason + 4, " ");
@@ -48,31 +48,32 @@ static FrontProgram *report(Arena *arena, const Source *source, const char *log,
         message = arena_format(arena, "%s; the Isomarch types need #include <isomarch/look.glsl>", message);
     error_at(error, source->files.items[located ? file : 0], located ? line : 0, "%s",
              dialect_restore_names(arena, message));
-    return NULL;
+    return nullptr;
 }
 
 FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, IsomarchError *error) {
     Source source;
-    if (!source_gather(arena, input, &source, error)) return NULL;
+    if (!source_gather(arena, input, &source, error)) return nullptr;
     const char *log, *text = glslang_expand_macros(arena, source.text, &log);
     size_t count;
-    const uint32_t *words = text ? glslang_compile_scene(arena, text, input->channels, &count, &log) : NULL;
+    const uint32_t *words =
+        text ? glslang_compile_scene(arena, text, input->channels, &count, &log) : nullptr;
     if (!words) return report(arena, &source, log, error);
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;
     program->spirv.file_count = source.files.count;
     program->texts = source.texts.items;
-    if (!uniforms_annotate(program, &source, error)) return NULL;
+    if (!uniforms_annotate(program, &source, error)) return nullptr;
     return !source.fragmentarium || fragmentarium_apply(source.fragmentarium, program, input->options, error)
                ? program
-               : NULL;
+               : nullptr;
 }
 
 FrontProgram *front_compile(Arena *arena, const IsomarchSceneOptions *options, IsomarchError *error) {
     FrontPart file = front_read(arena, options, error);
     return file.name ? front_compile_input(
                            arena, &(FrontInput){.options = options, .parts = &file, .part_count = 1}, error)
-                     : NULL;
+                     : nullptr;
 }
 
 FrontFunction front_next_function(const FrontProgram *program, FrontFunction function) {
@@ -82,7 +83,7 @@ FrontFunction front_next_function(const FrontProgram *program, FrontFunction fun
 const char *front_file_text(const FrontProgram *program, const char *name) {
     for (size_t i = 0; i < program->spirv.file_count; i++)
         if (!strcmp(program->spirv.files[i], name)) return program->texts[i];
-    return NULL;
+    return nullptr;
 }
 
 const uint32_t *front_words(const FrontProgram *program, size_t *count) {

@@ -48,7 +48,7 @@ static const char *skip_blanks(const char *text) { return text + strspn(text, " 
 const char *source_after_word(const char *text, const char *word) {
     text = skip_blanks(text);
     size_t length = strlen(word);
-    if (strncmp(text, word, length) != 0 || source_is_word_character(text[length])) return NULL;
+    if (strncmp(text, word, length) != 0 || source_is_word_character(text[length])) return nullptr;
     return skip_blanks(text + length);
 }
 
@@ -56,7 +56,7 @@ const char *source_find_word(const char *text, const char *from, const char *wor
     for (const char *at = from; (at = strstr(at, word)); at++)
         if ((at == text || !source_is_word_character(at[-1])) && !source_is_word_character(at[strlen(word)]))
             return at;
-    return NULL;
+    return nullptr;
 }
 
 // The length of the odd blank that starts here, or 0. In Latin-1 a no-break space is one byte,
@@ -119,7 +119,7 @@ static size_t add_file(Gatherer *gatherer, const char *path) {
     ARRAY_PUSH(gatherer->arena, &gatherer->real_paths,
                arena_string(gatherer->arena, real_path, strlen(real_path)));
     ARRAY_PUSH(gatherer->arena, &gatherer->source->files, arena_string(gatherer->arena, path, strlen(path)));
-    ARRAY_PUSH(gatherer->arena, &gatherer->source->texts, NULL);
+    ARRAY_PUSH(gatherer->arena, &gatherer->source->texts, nullptr);
     return gatherer->real_paths.count - 1;
 }
 
@@ -136,7 +136,7 @@ static char *read_include(Gatherer *gatherer, const char *path, size_t *size) {
         allowed |= file_is_inside(path, *folder);
     if (allowed || access(path, F_OK) != 0) return read_file(gatherer->arena, options, path, size);
     errno = EXDEV;
-    return NULL;
+    return nullptr;
 }
 
 // Looks in the library, then beside the including file, and then in each include directory.
@@ -241,7 +241,7 @@ static bool gather_directive(Gatherer *gatherer, Reader *reader, const char *dir
 }
 
 static void note_annotation(Gatherer *gatherer, const Reader *reader, const char *code, const char *comment) {
-    const char *open = strchr(comment, '['), *close = open ? strchr(open, ']') : NULL;
+    const char *open = strchr(comment, '['), *close = open ? strchr(open, ']') : nullptr;
     if (!close || !source_after_word(code, "uniform")) return;
     SourceAnnotation annotation = {code, arena_string(gatherer->arena, open + 1, (size_t)(close - open - 1)),
                                    gatherer->source->files.items[reader->file], reader->line};
@@ -358,7 +358,7 @@ static bool gather_part(Gatherer *gatherer, const FrontPart *part) {
 }
 
 bool source_gather(Arena *arena, const FrontInput *input, Source *source, IsomarchError *error) {
-    *source = (Source){0};
+    *source = (Source){};
     if (input->is_fragmentarium)
         source->fragmentarium = arena_copy(arena, &(Fragmentarium){.arena = arena}, sizeof(Fragmentarium));
     Gatherer gatherer = {.arena = arena,
@@ -391,7 +391,7 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
     const char *path = options->path ? options->path : "scene";
     if (options->source) return (FrontPart){path, options->source};
     size_t size;
-    const char *text = options->path ? read_file(arena, options, path, &size) : NULL;
+    const char *text = options->path ? read_file(arena, options, path, &size) : nullptr;
     if (!options->path)
         error_set(error, "a scene needs a path or source text");
     else if (!text)
@@ -404,15 +404,15 @@ FrontPart front_read(Arena *arena, const IsomarchSceneOptions *options, Isomarch
                  find_wrapping(text));
     else
         return (FrontPart){path, text};
-    return (FrontPart){0};
+    return (FrontPart){};
 }
 
 bool source_any_line(const char *text, bool (*test)(const char *line, const void *context),
                      const void *context) {
-    Arena arena = {0};
+    Arena arena = {};
     char *rest = arena_string(&arena, text, strlen(text));
     tidy_whitespace(rest);
-    Reader reader = {0};
+    Reader reader = {};
     bool found = false;
     for (char *line; !found && (line = strsep(&rest, "\n"));) {
         cut_comments(&reader, line);

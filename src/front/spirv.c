@@ -106,8 +106,8 @@ void spirv_constant(const Spirv *spirv, SpirvId constant, IrWord *words) {
 
 const char *spirv_file(const Spirv *spirv, SpirvWords line) {
     const char *number = line ? spirv->entries[line[1]].name : "";
-    size_t index = strtoul(number, NULL, 10);
-    return *number && index < spirv->file_count ? spirv->files[index] : NULL;
+    size_t index = strtoul(number, nullptr, 10);
+    return *number && index < spirv->file_count ? spirv->files[index] : nullptr;
 }
 
 SpirvId spirv_next_function(const Spirv *spirv, SpirvId function) {
@@ -137,7 +137,7 @@ static const char *plain_name(Arena *arena, const char *name) {
 Spirv spirv_index(Arena *arena, const uint32_t *words, size_t count) {
     Spirv spirv = {.begin = words + HEADER_WORDS, .end = words + count, .bound = words[BOUND_WORD]};
     spirv.entries = ARENA_NEW(arena, SpirvEntry, spirv.bound);
-    SpirvWords line = NULL;
+    SpirvWords line = nullptr;
     for (SpirvWords at = spirv.begin; at < spirv.end; at = spirv_next(at)) {
         SpvOp op = spirv_op(at);
         bool has_result, has_type;

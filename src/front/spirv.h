@@ -21,7 +21,7 @@ typedef struct SpirvEntry {
     SpirvId type;
     const char *name; // as the author wrote it; for a string, its text
     uint32_t size;    // of a type, in scalars, saturating at SPIRV_MAX_SIZE
-    SpirvWords line;  // the OpLine of a function's heading, or NULL
+    SpirvWords line;  // the OpLine of a function's heading, or null
 } SpirvEntry;
 
 enum { SPIRV_MAX_SIZE = 1 << 20 };
@@ -52,7 +52,7 @@ IrType spirv_scalar_type(const Spirv *spirv, SpirvId type, uint32_t offset);
 const char *spirv_scalar_name(Arena *arena, const Spirv *spirv, SpirvId type, uint32_t offset);
 // Flattens a constant into `words`.
 void spirv_constant(const Spirv *spirv, SpirvId constant, IrWord *words);
-// The file that an OpLine names, or NULL.
+// The file that an OpLine names, or null.
 const char *spirv_file(const Spirv *spirv, SpirvWords line);
 // The function after `function`, or the first if that is 0; 0 after the last.
 SpirvId spirv_next_function(const Spirv *spirv, SpirvId function);

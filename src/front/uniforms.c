@@ -54,7 +54,7 @@ void uniforms_collect(FrontProgram *program) {
 // Reads "low, high". Any other text in brackets is just a comment.
 static bool parse_range(const char *text, double *low, double *high) {
     locale_t own = locale_enter_plain();
-    char *comma, *end = NULL;
+    char *comma, *end = nullptr;
     *low = strtod(text, &comma);
     bool ok = comma > text && *(comma += strspn(comma, " ")) == ',';
     if (ok) *high = strtod(comma + 1, &end);
@@ -132,7 +132,7 @@ const FrontUniform *front_find_uniform(const FrontProgram *program, const char *
     for (size_t i = 0; i < program->uniforms.list.count; i++)
         if (!strcmp(program->uniforms.list.items[i].parameter.name, name))
             return &program->uniforms.list.items[i];
-    return NULL;
+    return nullptr;
 }
 
 void front_store_uniform(const FrontUniform *uniform, const double *values, size_t count, IrWord *slots) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { PART = 0, ZIP_CHUNK_ROWS = 16 };
-_Static_assert(IMAGE_BAND_ALIGNMENT % ZIP_CHUNK_ROWS == 0, "a band holds whole chunks");
+static_assert(IMAGE_BAND_ALIGNMENT % ZIP_CHUNK_ROWS == 0, "a band holds whole chunks");
 
 typedef struct ExrEncoder {
     exr_context_t context;
@@ -19,13 +19,10 @@ static bool succeeded(ImageWriter *writer, exr_result_t result) {
 }
 
 // Without a handler OpenEXR prints its errors, and the library never prints.
-static void on_error(exr_const_context_t context, exr_result_t code, const char *message) {
-    (void)context, (void)code, (void)message;
-}
+static void on_error(exr_const_context_t, exr_result_t, const char *) {}
 
-static int64_t write_bytes(exr_const_context_t context, void *user, const void *bytes, uint64_t size,
-                           uint64_t offset, exr_stream_error_func_ptr_t report) {
-    (void)context, (void)report;
+static int64_t write_bytes(exr_const_context_t, void *user, const void *bytes, uint64_t size, uint64_t offset,
+                           exr_stream_error_func_ptr_t) {
     ImageWriter *writer = user;
     FILE *stream = writer->file.stream;
     if (fseeko(stream, (off_t)offset, SEEK_SET) == 0 && fwrite(bytes, 1, size, stream) == size)
@@ -62,7 +59,7 @@ static bool begin(ImageWriter *writer) {
     exr_context_t context = encoder->context;
     const ImageLayout *layout = &writer->layout;
     int part;
-    return succeeded(writer, exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part)) &&
+    return succeeded(writer, exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part)) &&
            succeeded(writer, exr_initialize_required_attr_simple(context, PART, layout->width, layout->height,
                                                                  EXR_COMPRESSION_ZIP)) &&
            succeeded(writer, exr_set_zip_compression_level(context, PART, 1)) &&

@@ -13,17 +13,17 @@ static const ImageFormat *format_of(const char *path, IsomarchError *error) {
     for (size_t i = 0; extension && i < COUNT_OF(formats); i++)
         if (strcasecmp(extension, formats[i]->extension) == 0) return formats[i];
     error_at(error, path, 0, "the name must end in .png, .exr or .pfm");
-    return NULL;
+    return nullptr;
 }
 
 bool image_find_pixels(const char *path, ImagePixels *pixels, IsomarchError *error) {
     const ImageFormat *format = format_of(path, error);
     if (format) *pixels = format->pixels;
-    return format != NULL;
+    return format != nullptr;
 }
 
 bool image_holds_alpha(const char *path) {
-    const ImageFormat *format = format_of(path, &(IsomarchError){0});
+    const ImageFormat *format = format_of(path, &(IsomarchError){});
     return format && format->holds_alpha;
 }
 
@@ -44,20 +44,20 @@ static bool begin(ImageWriter *writer, const char *path, IsomarchError *error) {
 ImageWriter *image_writer_open(const char *path, const ImageLayout *layout, IsomarchError *error) {
     assert(layout->width > 0 && layout->height > 0 && layout->channels != 2);
     const ImageFormat *format = format_of(path, error);
-    if (!format) return NULL;
+    if (!format) return nullptr;
     if (layout->channels == 4 && !format->holds_alpha) {
         error_at(error, path, 0, "a transparent picture needs a .png or .exr file");
-        return NULL;
+        return nullptr;
     }
     ImageWriter *writer = calloc(1, sizeof *writer + format->encoder_size);
     if (!writer) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     *writer = (ImageWriter){.format = format, .layout = *layout, .encoder = writer + 1};
     if (begin(writer, path, error)) return writer;
     image_writer_discard(writer);
-    return NULL;
+    return nullptr;
 }
 
 ImagePixels image_writer_pixels(const ImageWriter *writer) { return writer->format->pixels; }

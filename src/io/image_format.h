@@ -23,8 +23,8 @@ struct ImageFormat {
     size_t encoder_size;
     bool (*begin)(ImageWriter *writer);
     bool (*add_band)(ImageWriter *writer, const void *pixels, int rows);
-    bool (*finish)(ImageWriter *writer);  // may be NULL
-    void (*release)(ImageWriter *writer); // may be NULL; runs last, however far the others came
+    bool (*finish)(ImageWriter *writer);  // may be null
+    void (*release)(ImageWriter *writer); // may be null; runs last, however far the others came
 };
 
 extern const ImageFormat image_format_png, image_format_exr, image_format_pfm;

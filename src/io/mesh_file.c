@@ -44,7 +44,7 @@ static bool write_stl(FILE *stream, const MeshContent *content) {
     put(stream, (char[80]){"isomarch"}, 80);
     put(stream, &(uint32_t){(uint32_t)mesh->report.triangles}, 4);
     for (size_t triangle = 0; triangle < mesh->report.triangles; triangle++) {
-        float rows[5][3] = {0}; // the normal, the corners, and room for two spare bytes
+        float rows[5][3] = {}; // the normal, the corners, and room for two spare bytes
         for (size_t i = 0; i < 3; i++) in_millimetres(content, mesh->indices[3 * triangle + i], rows[1 + i]);
         Vector first = vector_from(rows[1]);
         Vector normal = vector_cross(vector_subtract(vector_from(rows[2]), first),
@@ -150,7 +150,7 @@ static bool write_glb(FILE *stream, const MeshContent *content) {
     const MeshNormals *normals = &content->normals;
     size_t index_bytes = mesh->report.triangles * sizeof(uint32_t[3]),
            stride = (mesh->colors ? 3 : 2) * sizeof(float[3]);
-    Arena arena = {0};
+    Arena arena = {};
     Text json = {.arena = &arena};
     describe_glb(&json, content, index_bytes, stride);
     size_t binary = index_bytes + normals->count * stride, total = 28 + json.length + binary;
@@ -209,7 +209,7 @@ static void write_model(FILE *stream, Arena *arena, const MeshContent *content) 
             XML "<model unit=\"%s\" xmlns=\"http://schemas.microsoft.com/3dmanufacturing/core/2015/02\" "
                 "xmlns:m=\"http://schemas.microsoft.com/3dmanufacturing/material/2015/02\">\n<resources>\n",
             UNITS[content->unit].name);
-    const uint32_t *colors = mesh->colors ? write_palette(stream, arena, mesh) : NULL;
+    const uint32_t *colors = mesh->colors ? write_palette(stream, arena, mesh) : nullptr;
     fprintf(stream, "<object id=\"1\" type=\"model\"%s><mesh><vertices>\n",
             colors ? " pid=\"2\" pindex=\"0\"" : "");
     for (const float *point = mesh->positions; point < mesh->positions + 3 * mesh->report.vertices;
@@ -253,7 +253,7 @@ const MeshFormat *mesh_file_format(const char *path, IsomarchError *error) {
     for (size_t i = 0; extension && i < COUNT_OF(FORMATS); i++)
         if (!strcasecmp(extension, FORMATS[i].extension)) return &FORMATS[i];
     error_at(error, path, 0, "the name must end in .stl, .obj, .ply, .glb or .3mf");
-    return NULL;
+    return nullptr;
 }
 
 bool mesh_file_write(OutputFile *file, const MeshFormat *format, const MeshContent *content,

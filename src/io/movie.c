@@ -19,10 +19,10 @@
 typedef struct MovieFormat {
     const char *extension;
     const char *options;
-    const char *opaque, *transparent; // more options; the second is NULL if the format has no alpha
+    const char *opaque, *transparent; // more options; the second is null if the format has no alpha
     bool needs_even_sides;
     int highest_rate;            // 0 for any
-    const char *diagram_options; // in place of `options`; may be NULL
+    const char *diagram_options; // in place of `options`; may be null
 } MovieFormat;
 
 // Players take untagged video for BT.601 or BT.709 by its size, so the matrix is both chosen and stated.
@@ -31,7 +31,7 @@ typedef struct MovieFormat {
     "-color_primaries bt709 -color_trc iec61966-2-1 "
 
 static const MovieFormat FORMATS[] = {
-    {".mp4", YUV "-c:v libx264 -preset fast -crf 18 -movflags +faststart -f mp4", "-pix_fmt yuv420p", NULL,
+    {".mp4", YUV "-c:v libx264 -preset fast -crf 18 -movflags +faststart -f mp4", "-pix_fmt yuv420p", nullptr,
      .needs_even_sides = true},
     {".webm", YUV "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm", "-pix_fmt yuv420p",
      .transparent = "-pix_fmt yuva420p"},
@@ -53,10 +53,10 @@ static const MovieFormat *format_of(const char *path) {
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(extension, FORMATS[i].extension) == 0) return &FORMATS[i];
-    return NULL;
+    return nullptr;
 }
 
-bool movie_is_named(const char *path) { return format_of(path) != NULL; }
+bool movie_is_named(const char *path) { return format_of(path) != nullptr; }
 
 bool movie_holds_alpha(const char *path) { return format_of(path) && format_of(path)->transparent; }
 
@@ -86,10 +86,10 @@ static char **make_command(Arena *arena, const MovieFormat *format, const MovieL
         source, layout->rate_numerator, layout->rate_denominator,
         layout->is_diagram && format->diagram_options ? format->diagram_options : format->options,
         layout->has_alpha ? format->transparent : format->opaque, "file:/proc/self/fd/1");
-    ARRAY(char *) words = {0};
+    ARRAY(char *) words = {};
     for (char *word; (word = strsep(&line, " "));)
         if (*word) ARRAY_PUSH(arena, &words, word);
-    ARRAY_PUSH(arena, &words, NULL);
+    ARRAY_PUSH(arena, &words, nullptr);
     return words.items;
 }
 
@@ -105,7 +105,7 @@ static int start(MovieWriter *writer, char **command) {
     posix_spawn_file_actions_adddup2(&actions, fileno(writer->file.stream), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, writer->log, STDERR_FILENO);
     pid_t child;
-    int failure = posix_spawnp(&child, command[0], &actions, NULL, command, environ);
+    int failure = posix_spawnp(&child, command[0], &actions, nullptr, command, environ);
     if (!failure) writer->child = child;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -114,7 +114,7 @@ static int start(MovieWriter *writer, char **command) {
 
 static bool begin(MovieWriter *writer, const char *path, const MovieLayout *layout, IsomarchError *error) {
     if (!output_file_open(&writer->file, path, error)) return false;
-    Arena arena = {0};
+    Arena arena = {};
     int failure = start(writer, make_command(&arena, format_of(path), layout));
     arena_free(&arena);
     if (failure == ENOENT)
@@ -130,7 +130,7 @@ MovieWriter *movie_writer_open(const char *path, const MovieLayout *layout, Isom
     *writer = (MovieWriter){.input = -1, .log = -1};
     if (begin(writer, path, layout, error)) return writer;
     movie_writer_discard(writer);
-    return NULL;
+    return nullptr;
 }
 
 // Returns the child's status.

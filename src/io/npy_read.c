@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,7 +31,7 @@ static bool fail_as_short(const NpyReader *reader, IsomarchError *error) {
 // ---- The header ----
 
 static bool read_version(const NpyReader *reader, int *version, IsomarchError *error) {
-    unsigned char start[8] = {0};
+    unsigned char start[8] = {};
     size_t size = fread(start, 1, sizeof start, reader->stream);
     if (ferror(reader->stream)) return fail_to_read(reader, error);
     if (memcmp(start, "PK\3\4", 4) == 0)
@@ -57,11 +58,11 @@ static bool read_header_text(NpyReader *reader, char text[MAX_HEADER_TEXT + 1], 
 
 static const char *skip_spaces(const char *text) { return text + strspn(text, " \t"); }
 
-// Where the key's value starts, or NULL.
+// Where the key's value starts, or null.
 static const char *find_value(const char *text, const char *key) {
     const char *found = strstr(text, key);
-    const char *colon = found ? strchr(found, ':') : NULL;
-    return colon ? skip_spaces(colon + 1) : NULL;
+    const char *colon = found ? strchr(found, ':') : nullptr;
+    return colon ? skip_spaces(colon + 1) : nullptr;
 }
 
 static bool parse_type(NpyReader *reader, const char *value, IsomarchError *error) {
@@ -82,7 +83,7 @@ static bool parse_order(NpyReader *reader, const char *value, IsomarchError *err
 
 static bool parse_shape(NpyReader *reader, const char *value, IsomarchError *error) {
     if (*value != '(') return fail_as_damaged(reader, error);
-    size_t sides[2] = {0}, rank = 0;
+    size_t sides[2] = {}, rank = 0;
     const char *next = skip_spaces(value + 1);
     for (; isdigit((unsigned char)*next); rank++) {
         char *end;
@@ -116,7 +117,7 @@ static bool check_size(const NpyReader *reader, IsomarchError *error) {
         return !reader->by_column ||
                error_at(error, reader->path, 0, "an array in Fortran order cannot come from a pipe");
     size_t promised;
-    bool whole = !__builtin_mul_overflow(reader->rows, reader->columns * reader->item_size, &promised) &&
+    bool whole = !ckd_mul(&promised, reader->rows, reader->columns * reader->item_size) &&
                  promised <= (size_t)status.st_size - reader->header_size;
     return whole || fail_as_short(reader, error);
 }
@@ -131,7 +132,7 @@ bool npy_reader_open(NpyReader *reader, const char *path, size_t columns, Isomar
 
 void npy_reader_close(NpyReader *reader) {
     fclose(reader->stream);
-    *reader = (NpyReader){0};
+    *reader = (NpyReader){};
 }
 
 // ---- The values ----

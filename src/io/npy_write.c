@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the header's type of <f4 says little-endian");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the header's type of <f4 says little-endian");
 
 enum { PREAMBLE_SIZE = 10, TEXT_SIZE = NPY_HEADER_SIZE - PREAMBLE_SIZE };
 

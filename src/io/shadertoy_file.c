@@ -41,11 +41,11 @@ bool shadertoy_file_is_json(const char *text) {
 // The string under either key, or "".
 static const char *text_of(const json_t *object, const char *key, const char *other_key) {
     const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : other_key ? text_of(object, other_key, NULL) : "";
+    return text ? text : other_key ? text_of(object, other_key, nullptr) : "";
 }
 
 static bool is_true(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key)) || !strcmp(text_of(object, key, NULL), "true");
+    return json_is_true(json_object_get(object, key)) || !strcmp(text_of(object, key, nullptr), "true");
 }
 
 // The pass that has the object's id for its output, or SHADERTOY_IMAGE.
@@ -53,7 +53,7 @@ static ShadertoyPassName pass_with_id(const json_t *object) {
     const json_t *id = json_object_get(object, "id");
     ShadertoyPassName pass = SHADERTOY_BUFFER_A;
     while (pass < SHADERTOY_IMAGE && json_integer_value(id) != OUTPUT_IDS[pass].number &&
-           strcmp(text_of(object, "id", NULL), OUTPUT_IDS[pass].text) != 0)
+           strcmp(text_of(object, "id", nullptr), OUTPUT_IDS[pass].text) != 0)
         pass++;
     return pass;
 }
@@ -64,14 +64,14 @@ static bool read_input(const Parser *parser, const json_t *json, ShadertoyPass *
     if (!json_is_integer(channel) || number < 0 || number >= SHADERTOY_CHANNELS)
         return error_at(parser->error, pass->name, 0, "an input's \"channel\" must be from 0 to 3");
     const char *kind = text_of(json, "ctype", "type"), *path = text_of(json, "src", "filepath"),
-               *filter = text_of(sampler, "filter", NULL);
+               *filter = text_of(sampler, "filter", nullptr);
     ShadertoyInput *input = &pass->inputs[number];
     *input = (ShadertoyInput){.pass = pass_with_id(json),
                               .path = arena_string(parser->arena, path, strlen(path)),
                               .filter = !strcmp(filter, "mipmap")    ? SHADERTOY_MIPMAP
                                         : !strcmp(filter, "nearest") ? SHADERTOY_NEAREST
                                                                      : SHADERTOY_LINEAR,
-                              .repeats = !strcmp(text_of(sampler, "wrap", NULL), "repeat"),
+                              .repeats = !strcmp(text_of(sampler, "wrap", nullptr), "repeat"),
                               .flipped = is_true(sampler, "vflip"),
                               .srgb = is_true(sampler, "srgb")};
     for (size_t i = 0; i < COUNT_OF(INPUT_KINDS); i++)
@@ -86,7 +86,7 @@ static bool read_input(const Parser *parser, const json_t *json, ShadertoyPass *
 
 // SHADERTOY_PASS_COUNT if it is none of them.
 static ShadertoyPassName identify(const Parser *parser, const json_t *json) {
-    const char *type = text_of(json, "type", NULL);
+    const char *type = text_of(json, "type", nullptr);
     if (!strcmp(type, "image")) return SHADERTOY_IMAGE;
     if (!strcmp(type, "common")) return SHADERTOY_COMMON;
     if (!strcmp(type, "cubemap")) return SHADERTOY_CUBE_A;
@@ -101,7 +101,7 @@ static ShadertoyPassName identify(const Parser *parser, const json_t *json) {
 
 static bool read_pass(const Parser *parser, const json_t *json) {
     ShadertoyFile *file = parser->file;
-    if (!strcmp(text_of(json, "type", NULL), "sound")) return file->has_sound = true;
+    if (!strcmp(text_of(json, "type", nullptr), "sound")) return file->has_sound = true;
     ShadertoyPassName name = identify(parser, json);
     const char *code = json_string_value(json_object_get(json, "code"));
     if (name == SHADERTOY_PASS_COUNT || !code)
@@ -139,7 +139,7 @@ static bool read_shader(const Parser *parser, const json_t *json) {
 
 bool shadertoy_file_parse(Arena *arena, const char *path, const char *text, ShadertoyFile *file,
                           IsomarchError *error) {
-    *file = (ShadertoyFile){0};
+    *file = (ShadertoyFile){};
     json_error_t failure;
     json_t *json = json_loads(skip_mark(text), JSON_ALLOW_NUL, &failure);
     if (!json)

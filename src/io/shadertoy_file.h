@@ -39,7 +39,7 @@ typedef struct ShadertoyInput {
 
 typedef struct ShadertoyPass {
     const char *name; // for messages: "toy.json (Buffer A)"
-    const char *code; // NULL if there is no such pass
+    const char *code; // Null if there is no such pass
     ShadertoyInput inputs[SHADERTOY_CHANNELS];
 } ShadertoyPass;
 

@@ -37,14 +37,14 @@ bool stamp_write(const char *path, uint64_t key, IsomarchError *error) {
     Stamp stamp = {.key = key};
     if (!find_checksum(path, &stamp.checksum))
         return error_at(error, path, 0, "cannot read: %s", strerror(errno));
-    Arena arena = {0};
+    Arena arena = {};
     bool written = file_write(stamp_path(&arena, path), &stamp, sizeof stamp, error);
     arena_free(&arena);
     return written;
 }
 
 StampState stamp_check(const char *path, uint64_t key) {
-    Arena arena = {0};
+    Arena arena = {};
     Stamp stamp;
     size_t size;
     const char *bytes = file_read(&arena, stamp_path(&arena, path), sizeof stamp, &size);
@@ -58,7 +58,7 @@ StampState stamp_check(const char *path, uint64_t key) {
 
 bool stamp_remove(const char *path, IsomarchError *error) {
     if (unlink(path) != 0) return error_at(error, path, 0, "cannot remove: %s", strerror(errno));
-    Arena arena = {0};
+    Arena arena = {};
     unlink(stamp_path(&arena, path));
     arena_free(&arena);
     return true;

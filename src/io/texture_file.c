@@ -46,7 +46,7 @@ static bool decode_png(const Decoder *decoder) {
     image.format = PNG_FORMAT_RGBA;
     image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // as browsers take it
     bool ok = allocate(decoder, image.width, image.height, 1) &&
-              (png_image_finish_read(&image, NULL, decoder->texture->texels, 0, NULL) ||
+              (png_image_finish_read(&image, nullptr, decoder->texture->texels, 0, nullptr) ||
                damaged(decoder, image.message));
     png_image_free(&image);
     return ok;
@@ -112,7 +112,7 @@ static bool decode_volume(const Decoder *decoder) {
 }
 
 bool texture_file_read(Arena *arena, const char *path, Texture *texture, IsomarchError *error) {
-    Arena scratch = {0};
+    Arena scratch = {};
     size_t size;
     const char *bytes = file_read(&scratch, path, MAX_FILE_BYTES, &size);
     Decoder decoder = {arena, path, (const unsigned char *)bytes, bytes ? size : 0, texture, error};

@@ -21,7 +21,7 @@ struct ZipMember {
     const char *name;
     uint64_t header, start, size, stored_size;
     uint32_t checksum;
-    Compressor *compressor; // NULL if it is stored
+    Compressor *compressor; // Null if it is stored
 };
 
 static void put(const Zip *zip, uint64_t number, size_t size) { fwrite(&number, size, 1, zip->stream); }
@@ -111,7 +111,7 @@ static FILE *add(Zip *zip, const char *name, uint64_t size, Compressor *compress
     return stream;
 }
 
-FILE *zip_add_stored(Zip *zip, const char *name, uint64_t size) { return add(zip, name, size, NULL); }
+FILE *zip_add_stored(Zip *zip, const char *name, uint64_t size) { return add(zip, name, size, nullptr); }
 
 FILE *zip_add_compressed(Zip *zip, const char *name) {
     Compressor *compressor = ARENA_NEW(&zip->arena, Compressor, 1);

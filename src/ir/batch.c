@@ -14,7 +14,7 @@ struct IrBatchStep {
 
 static IrLanes *new_rows(Arena *arena, size_t count) {
     char *memory = arena_allocate(arena, (count + 1) * sizeof(IrLanes));
-    return (IrLanes *)(memory + (-(uintptr_t)memory & (_Alignof(IrLanes) - 1)));
+    return (IrLanes *)(memory + (-(uintptr_t)memory & (alignof(IrLanes) - 1)));
 }
 
 static IrLanes *leaf_row(Arena *arena, const IrBatch *batch, const IrInstruction *leaf) {
@@ -31,7 +31,7 @@ IrBatch ir_batch_create(Arena *arena, const IrFunction *function) {
                      ARENA_NEW(arena, const IrLanes *, function->output_count), steps, 0};
     uint32_t *uses = ir_count_uses(arena, function);
     IrLanes **rows = ARENA_NEW(arena, IrLanes *, function->count);
-    ARRAY(IrLanes *) spare = {0};
+    ARRAY(IrLanes *) spare = {};
     for (IrValue at = 1; at < function->count; at++) {
         const IrInstruction *instruction = &function->instructions[at];
         if (ir_is_leaf(instruction->op)) {

@@ -8,7 +8,7 @@
 enum { IR_BATCH_LANES = 64 };
 
 typedef struct IrLanes {
-    _Alignas(64) IrWord words[IR_BATCH_LANES];
+    alignas(64) IrWord words[IR_BATCH_LANES];
 } IrLanes;
 
 typedef struct IrBatchStep IrBatchStep;

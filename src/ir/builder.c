@@ -83,7 +83,7 @@ bool ir_is_constant(const IrBuilder *builder, IrValue value, IrWord *word) {
 }
 
 IrValue ir_constant(IrBuilder *builder, IrType type, IrWord word) {
-    return make(builder, IR_CONSTANT, type, word.u, NULL);
+    return make(builder, IR_CONSTANT, type, word.u, nullptr);
 }
 
 IrValue ir_float(IrBuilder *builder, float value) {
@@ -95,15 +95,17 @@ IrValue ir_int(IrBuilder *builder, int32_t value) {
 IrValue ir_bool(IrBuilder *builder, bool value) {
     return ir_constant(builder, IR_BOOL, (IrWord){.u = value});
 }
-IrValue ir_undefined(IrBuilder *builder, IrType type) { return make(builder, IR_UNDEFINED, type, 0, NULL); }
+IrValue ir_undefined(IrBuilder *builder, IrType type) {
+    return make(builder, IR_UNDEFINED, type, 0, nullptr);
+}
 
 IrValue ir_parameter(IrBuilder *builder, IrType type) {
     ARRAY_PUSH(&builder->scratch, &builder->parameters, type);
-    return make(builder, IR_PARAMETER, type, (uint32_t)builder->parameters.count - 1, NULL);
+    return make(builder, IR_PARAMETER, type, (uint32_t)builder->parameters.count - 1, nullptr);
 }
 
 IrValue ir_uniform(IrBuilder *builder, IrType type, uint32_t slot) {
-    return make(builder, IR_UNIFORM, type, slot, NULL);
+    return make(builder, IR_UNIFORM, type, slot, nullptr);
 }
 
 IrValue ir_apply(IrBuilder *builder, IrOp op, IrValue a, IrValue b, IrValue c) {
@@ -133,8 +135,8 @@ IrValue ir_load(IrBuilder *builder, uint32_t source, IrValue x, IrValue y) {
 }
 
 IrValue ir_derivative(IrBuilder *builder, IrOp op, IrValue value) {
-    return ir_is_constant(builder, value, NULL) ? ir_float(builder, 0)
-                                                : make(builder, op, IR_FLOAT, 0, &value);
+    return ir_is_constant(builder, value, nullptr) ? ir_float(builder, 0)
+                                                   : make(builder, op, IR_FLOAT, 0, &value);
 }
 
 // It is never reused, since other lanes may be running by then.
@@ -143,7 +145,7 @@ IrValue ir_leader(IrBuilder *builder, IrValue value) {
 }
 
 IrValue ir_burn(IrBuilder *builder, uint32_t fuel) {
-    return append(builder, instruction_of(IR_BURN, IR_BOOL, fuel, NULL));
+    return append(builder, instruction_of(IR_BURN, IR_BOOL, fuel, nullptr));
 }
 
 void ir_call(IrBuilder *builder, uint32_t callee, const IrValue *arguments, IrValue *outputs) {
@@ -179,7 +181,7 @@ void ir_else(IrBuilder *builder, IrValue branch) {
 void ir_end_if(IrBuilder *builder, IrValue branch) {
     assert(builder->region == ir_at(builder, branch)->immediate);
     close_region(builder);
-    append(builder, instruction_of(IR_END_IF, IR_VOID, branch, NULL));
+    append(builder, instruction_of(IR_END_IF, IR_VOID, branch, nullptr));
 }
 
 IrValue ir_merge(IrBuilder *builder, IrValue branch, IrValue then_value, IrValue else_value) {

@@ -28,7 +28,7 @@ static inline const IrInstruction *ir_at(const IrBuilder *builder, IrValue value
     return &builder->instructions.items[value];
 }
 static inline IrType ir_type(const IrBuilder *builder, IrValue value) { return ir_at(builder, value)->type; }
-// Whether the value is a constant; if so, and `word` is not NULL, which.
+// Whether the value is a constant; if so, and `word` is not null, which.
 bool ir_is_constant(const IrBuilder *builder, IrValue value, IrWord *word);
 
 IrValue ir_constant(IrBuilder *builder, IrType type, IrWord word);

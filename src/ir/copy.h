@@ -14,7 +14,7 @@ typedef IrValue IrRewrite(IrCopy *copy, IrValue at);
 struct IrCopy {
     IrBuilder *builder;
     const IrFunction *source;
-    IrRewrite *rewrite; // may be NULL
+    IrRewrite *rewrite; // may be null
     void *context;      // the rewrite's
     // Each source value may bring this many more values with it, such as its derivatives. The rewrite gives
     // them to leaves and arithmetic, 0 for none, and the copy carries them through branches and loops.

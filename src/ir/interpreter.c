@@ -30,7 +30,7 @@ static IrWord burn(Invocation *invocation, const IrInstruction *instruction) {
 }
 
 static void call(Invocation *invocation, const IrInstruction *instruction, IrWord *outputs) {
-    Arena arena = {0};
+    Arena arena = {};
     IrWord *arguments = ARENA_NEW(&arena, IrWord, instruction->operand_count);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         arguments[i] = operand(invocation, instruction, i);
@@ -52,7 +52,7 @@ static IrWord value_of(Invocation *invocation, const IrInstruction *instruction)
     case IR_OUTPUT: return invocation->call_outputs[immediate];
     case IR_BURN: return burn(invocation, instruction);
     case IR_DDX:
-    case IR_DDY: return (IrWord){0}; // it runs one pixel, with no neighbours
+    case IR_DDY: return (IrWord){}; // it runs one pixel, with no neighbours
     case IR_LOAD: return load(invocation->environment, immediate, a.i, b.i);
     case IR_TABLE: {
         const IrTable *table = &invocation->function->module->tables.items[immediate];
@@ -83,7 +83,7 @@ static uint32_t most_outputs(const IrModule *module) {
 
 void ir_interpret(const IrFunction *function, IrEnvironment *environment, const IrWord *arguments,
                   IrWord *outputs) {
-    Arena arena = {0};
+    Arena arena = {};
     Invocation invocation = {.function = function,
                              .environment = environment,
                              .arguments = arguments,

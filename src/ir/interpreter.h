@@ -14,7 +14,7 @@ typedef struct IrEnvironment {
     const IrWord *uniforms;
     const IrImage *images;
     IrSiteId fault; // where fuel first ran out, or 0
-    // Hears of each instruction as it runs, in callees too. A loop's carries run once. May be NULL.
+    // Hears of each instruction as it runs, in callees too. A loop's carries run once. May be null.
     void (*observe)(void *user, const IrFunction *function, IrValue at, IrWord value);
     void *user;
 } IrEnvironment;

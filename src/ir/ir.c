@@ -17,7 +17,7 @@ IrType ir_signature_type(char letter) {
 IrModule *ir_module_create(Arena *arena) {
     IrModule *module = ARENA_NEW(arena, IrModule, 1);
     module->arena = arena;
-    ir_module_add_site(module, (IrSite){0});
+    ir_module_add_site(module, (IrSite){});
     return module;
 }
 

@@ -16,7 +16,6 @@
 
 #include "base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum IrType { IR_VOID, IR_FLOAT, IR_INT, IR_BOOL } IrType;
@@ -231,7 +230,7 @@ enum { IR_MAX_SIZE = 500000 };
 uint32_t *ir_count_uses(Arena *arena, const IrFunction *function);
 bool ir_contains(const IrFunction *function, IrOp op);
 
-// Returns NULL, or the first rule that the function breaks.
+// Returns null, or the first rule that the function breaks.
 const char *ir_validate(Arena *arena, const IrFunction *function);
 // Appends the function as text, and the tables that it reads; with `sites`, each line's file and line too.
 void ir_print(Text *text, const IrFunction *function, bool sites);

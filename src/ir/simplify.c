@@ -30,7 +30,7 @@ static IrValue simplify_add(IrBuilder *builder, IrValue a, IrValue b) {
 
 static IrValue simplify_sub(IrBuilder *builder, IrValue a, IrValue b) {
     if (constant_float(builder, a) == 0) return ir_unary(builder, IR_NEG, b);
-    if (ir_is_constant(builder, b, NULL) || inside(builder, b, IR_NEG))
+    if (ir_is_constant(builder, b, nullptr) || inside(builder, b, IR_NEG))
         return ir_binary(builder, IR_ADD, a, ir_unary(builder, IR_NEG, b));
     return 0;
 }

@@ -109,7 +109,7 @@ static const char *find_fault(const Validator *validator, IrValue value) {
         return "names something that is not there";
     if (!has_right_types(validator, at(validator, value))) return "has the wrong types";
     if (!has_operands_in_scope(validator, value)) return "has an operand that is out of scope";
-    return is_in_place(validator, value) ? NULL : "is out of place";
+    return is_in_place(validator, value) ? nullptr : "is out of place";
 }
 
 const char *ir_validate(Arena *arena, const IrFunction *function) {
@@ -129,5 +129,5 @@ const char *ir_validate(Arena *arena, const IrFunction *function) {
         if (at(&validator, output)->type == IR_VOID || validator.regions[output])
             return arena_format(arena, "output %u is not a value in scope", i);
     }
-    return NULL;
+    return nullptr;
 }

@@ -105,7 +105,7 @@ LLVMValueRef arithmetic_generate(Generator *generator, IrValue value, int part) 
     const IrInstruction *instruction = &generator->function->instructions[value];
     IrOp op = instruction->op;
     bool varying = generator->varying[value];
-    LLVMValueRef operands[3] = {0};
+    LLVMValueRef operands[3] = {};
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         IrValue operand = instruction->operands[i];
         if (generator->fused[operand]) return fused_sum(generator, value, part);

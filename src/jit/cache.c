@@ -17,27 +17,27 @@ typedef struct Header {
     XXH128_hash_t contents;
 } Header;
 
-// NULL if there is no cache folder that only this user can write: entries are code that we will run.
+// Null if there is no cache folder that only this user can write: entries are code that we will run.
 static const char *entry_path(Arena *arena, CacheKey key) {
     const char *root = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!root || *root != '/') root = home && *home ? arena_format(arena, "%s/.cache", home) : NULL;
-    if (!root) return NULL;
+    if (!root || *root != '/') root = home && *home ? arena_format(arena, "%s/.cache", home) : nullptr;
+    if (!root) return nullptr;
     const char *folder = arena_format(arena, "%s/isomarch", root);
     mkdir(root, 0700);
     mkdir(folder, 0700);
     struct stat status;
     if (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH))
-        return NULL;
+        return nullptr;
     return arena_format(arena, "%s/%03x.code", folder, (unsigned)(key.low64 % PLACES));
 }
 
 const char *cache_read(Arena *arena, CacheKey key, size_t *size) {
     const char *path = entry_path(arena, key);
-    const char *entry = path ? file_read(arena, path, MAX_ENTRY_BYTES, size) : NULL;
-    if (!entry || *size < sizeof(Header)) return NULL;
+    const char *entry = path ? file_read(arena, path, MAX_ENTRY_BYTES, size) : nullptr;
+    if (!entry || *size < sizeof(Header)) return nullptr;
     *size -= sizeof(Header);
     Header expected = {key, XXH3_128bits(entry + sizeof(Header), *size)};
-    return memcmp(entry, &expected, sizeof expected) == 0 ? entry + sizeof(Header) : NULL;
+    return memcmp(entry, &expected, sizeof expected) == 0 ? entry + sizeof(Header) : nullptr;
 }
 
 void cache_write(Arena *arena, CacheKey key, const char *bytes, size_t size) {

@@ -9,6 +9,6 @@
 
 typedef XXH128_hash_t CacheKey;
 
-// NULL unless a sound entry has this key.
+// Null unless a sound entry has this key.
 const char *cache_read(Arena *arena, CacheKey key, size_t *size);
 void cache_write(Arena *arena, CacheKey key, const char *bytes, size_t size);

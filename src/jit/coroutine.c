@@ -15,7 +15,7 @@ uint32_t jit_queued_callee(const IrFunction *kernel) {
 static LLVMValueRef call_intrinsic(const Generator *generator, const char *name, LLVMTypeRef overload,
                                    LLVMValueRef first) {
     LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-        generator->module, LLVMLookupIntrinsicID(name, strlen(name)), &overload, overload != NULL);
+        generator->module, LLVMLookupIntrinsicID(name, strlen(name)), &overload, overload != nullptr);
     LLVMValueRef arguments[4];
     unsigned count = LLVMCountParams(intrinsic);
     for (unsigned i = 0; i < count; i++) {
@@ -33,7 +33,7 @@ static void store_in_task(const Generator *generator, size_t offset, LLVMValueRe
 }
 
 void coroutine_pause(const Generator *generator) {
-    LLVMValueRef outcome = call_intrinsic(generator, "llvm.coro.suspend", NULL, NULL);
+    LLVMValueRef outcome = call_intrinsic(generator, "llvm.coro.suspend", nullptr, nullptr);
     LLVMBasicBlockRef resumed = generator_block(generator);
     LLVMAddCase(LLVMBuildSwitch(generator->builder, outcome, generator->exit, 1),
                 LLVMConstNull(LLVMTypeOf(outcome)), resumed);
@@ -50,7 +50,7 @@ static LLVMValueRef write_resume_function(const Generator *generator) {
     LLVMSetLinkage(resume, LLVMInternalLinkage);
     LLVMPositionBuilderAtEnd(generator->builder,
                              LLVMAppendBasicBlockInContext(generator->context, resume, ""));
-    LLVMSetTailCall(call_intrinsic(generator, "llvm.coro.resume", NULL, LLVMGetParam(resume, 0)), true);
+    LLVMSetTailCall(call_intrinsic(generator, "llvm.coro.resume", nullptr, LLVMGetParam(resume, 0)), true);
     LLVMBuildRetVoid(generator->builder);
     LLVMPositionBuilderAtEnd(generator->builder, current);
     return resume;
@@ -62,21 +62,21 @@ void coroutine_begin(Generator *generator) {
     LLVMTypeRef pointer = generator->pointer_type;
     generator_add_attribute(generator, "presplitcoroutine");
     LLVMValueRef identity =
-        call_intrinsic(generator, "llvm.coro.id", NULL, generator_int(generator, JIT_ALIGNMENT, false));
+        call_intrinsic(generator, "llvm.coro.id", nullptr, generator_int(generator, JIT_ALIGNMENT, false));
     LLVMValueRef task = LLVMGetParam(generator->entry, 3),
-                 size = call_intrinsic(generator, "llvm.coro.size", generator->int_type, NULL);
+                 size = call_intrinsic(generator, "llvm.coro.size", generator->int_type, nullptr);
     LLVMValueRef frame = LLVMBuildCall2(
         builder, LLVMFunctionType(pointer, (LLVMTypeRef[]){pointer, generator->int_type}, 2, false),
         memory_read(generator, pointer, task, offsetof(JitTask, find_frame)), (LLVMValueRef[]){task, size}, 2,
         "");
-    LLVMValueRef handle = call_intrinsic(generator, "llvm.coro.begin", NULL, identity);
+    LLVMValueRef handle = call_intrinsic(generator, "llvm.coro.begin", nullptr, identity);
     LLVMSetOperand(handle, 1, frame);
     store_in_task(generator, offsetof(JitTask, resume), write_resume_function(generator));
 
     LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
     generator->exit = generator_block(generator);
     LLVMPositionBuilderAtEnd(builder, generator->exit);
-    call_intrinsic(generator, "llvm.coro.end", NULL, handle);
+    call_intrinsic(generator, "llvm.coro.end", nullptr, handle);
     LLVMBuildRetVoid(builder);
     LLVMPositionBuilderAtEnd(builder, current);
     coroutine_pause(generator);

@@ -85,14 +85,14 @@ LLVMValueRef generator_part(Generator *generator, IrValue value, int part, bool 
 }
 
 static Packet packet_of(Generator *generator, IrValue value, bool varying) {
-    Packet packet = {0};
+    Packet packet = {};
     for (int part = 0; part < generator_parts(generator, varying); part++)
         packet.parts[part] = generator_part(generator, value, part, varying);
     return packet;
 }
 
 static Packet zero_packet(const Generator *generator, IrValue value) {
-    Packet packet = {0};
+    Packet packet = {};
     bool varying = generator->varying[value];
     for (int part = 0; part < generator_parts(generator, varying); part++)
         packet.parts[part] =
@@ -102,7 +102,7 @@ static Packet zero_packet(const Generator *generator, IrValue value) {
 
 static Packet select_packets(const Generator *generator, const Packet *condition, const Packet *a,
                              const Packet *b) {
-    Packet packet = {0};
+    Packet packet = {};
     for (int part = 0; part < generator->parts; part++)
         packet.parts[part] =
             LLVMBuildSelect(generator->builder, generator_test(generator, condition->parts[part]),
@@ -116,7 +116,7 @@ static void add_incoming(Packet *phis, Packet values, LLVMBasicBlockRef from) {
 }
 
 static Packet start_phis(const Generator *generator, Packet values, LLVMBasicBlockRef from) {
-    Packet phis = {0};
+    Packet phis = {};
     for (int part = 0; part < MAX_PARTS && values.parts[part]; part++)
         phis.parts[part] = LLVMBuildPhi(generator->builder, LLVMTypeOf(values.parts[part]), "");
     add_incoming(&phis, values, from);
@@ -179,7 +179,7 @@ static LLVMValueRef mask_to_bits(const Generator *generator, const Packet *mask)
 
 static Packet mask_from_bits(const Generator *generator, LLVMValueRef bits) {
     LLVMBuilderRef builder = generator->builder;
-    Packet mask = {0};
+    Packet mask = {};
     for (int part = 0; part < generator->parts; part++) {
         LLVMValueRef some =
             LLVMBuildTrunc(builder, LLVMBuildLShr(builder, bits, first_lane_of(generator, part), ""),
@@ -267,7 +267,7 @@ static void blend_sides(Generator *generator, Branch *branch, const Side *side) 
 static void generate_masked_side(Generator *generator, Branch *branch, const Side *side, const Packet *mask,
                                  bool is_second) {
     Packet narrowed = narrow_mask(generator, mask, branch->condition, side->is_then);
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(generator->builder), after = NULL;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(generator->builder), after = nullptr;
     if (side->cost >= UNTESTED_COST) {
         LLVMBasicBlockRef body = generator_block(generator);
         after = generator_block(generator);
@@ -478,7 +478,7 @@ static LLVMValueRef generate_leader(Generator *generator, IrValue value, const P
 static Packet pixel_coordinate(const Generator *generator, bool is_y) {
     LLVMBuilderRef builder = generator->builder;
     int lanes = generator->target->vector_lanes;
-    Packet packet = {0};
+    Packet packet = {};
     for (int part = 0; part < generator->parts; part++) {
         LLVMValueRef offset = LLVMBuildBinOp(builder, is_y ? LLVMUDiv : LLVMURem,
                                              generator_count_from(generator, part * lanes, lanes),
@@ -556,7 +556,7 @@ static void generate_range(Generator *generator, IrValue begin, IrValue end, con
 
 // The lanes of a packet that hang over the edge of the output are idle from the start.
 static Packet pixels_inside(const Generator *generator) {
-    Packet x = pixel_coordinate(generator, false), y = pixel_coordinate(generator, true), mask = {0};
+    Packet x = pixel_coordinate(generator, false), y = pixel_coordinate(generator, true), mask = {};
     LLVMValueRef output = memory_address(generator, generator->run_context, offsetof(JitContext, output));
     LLVMValueRef width = generator_splat(
         generator, memory_read(generator, generator->int_type, output, offsetof(JitImage, width)), true);
@@ -595,7 +595,7 @@ static void begin_function(Generator *generator) {
 
 void generator_write_function(LLVMModuleRef module, const JitTarget *target, const IrFunction *function,
                               JitForm form) {
-    Arena arena = {0};
+    Arena arena = {};
     bool is_kernel = form != JIT_FUNCTION;
     LLVMContextRef context = LLVMGetModuleContext(module);
     Generator generator = {.target = target,

@@ -49,7 +49,8 @@ static LLVMMemoryBufferRef emit_object(const JitTarget *target, LLVMModuleRef mo
     const char *triple = LLVMGetTarget(module);
     LLVMTargetRef architecture;
     char *message;
-    if (LLVMGetTargetFromTriple(triple, &architecture, &message)) return report_message(message, error), NULL;
+    if (LLVMGetTargetFromTriple(triple, &architecture, &message))
+        return report_message(message, error), nullptr;
     LLVMTargetMachineRef machine =
         LLVMCreateTargetMachine(architecture, triple, target->cpu, target->features, LLVMCodeGenLevelDefault,
                                 LLVMRelocPIC, LLVMCodeModelSmall);
@@ -57,7 +58,7 @@ static LLVMMemoryBufferRef emit_object(const JitTarget *target, LLVMModuleRef mo
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
     run_passes(module, machine);
-    LLVMMemoryBufferRef object = NULL;
+    LLVMMemoryBufferRef object = nullptr;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &object))
         report_message(message, error);
     LLVMDisposeTargetMachine(machine);
@@ -77,7 +78,7 @@ static CacheKey key_of(Arena *arena, const JitTarget *target, LLVMModuleRef modu
 static LLVMMemoryBufferRef find_or_emit_object(const JitTarget *target, LLVMModuleRef module,
                                                IsomarchError *error) {
     if (!target->use_cache) return emit_object(target, module, error);
-    Arena arena = {0};
+    Arena arena = {};
     CacheKey key = key_of(&arena, target, module);
     size_t size;
     const char *cached = cache_read(&arena, key, &size);
@@ -91,10 +92,10 @@ static LLVMMemoryBufferRef find_or_emit_object(const JitTarget *target, LLVMModu
 // Takes the object. Old processors call the C library for a few operations, such as floor.
 static LLVMErrorRef load(JitCode *code, LLVMMemoryBufferRef object) {
     LLVMOrcDefinitionGeneratorRef process;
-    LLVMErrorRef failure = LLVMOrcCreateLLJIT(&code->loader, NULL);
+    LLVMErrorRef failure = LLVMOrcCreateLLJIT(&code->loader, nullptr);
     if (!failure)
         failure = LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(
-            &process, LLVMOrcLLJITGetGlobalPrefix(code->loader), NULL, NULL);
+            &process, LLVMOrcLLJITGetGlobalPrefix(code->loader), nullptr, nullptr);
     if (failure) {
         LLVMDisposeMemoryBuffer(object);
         return failure;
@@ -119,7 +120,7 @@ JitCode *jit_compile(const JitTarget *target, const IrFunction *function, JitFor
     generator_write_function(module, target, function, form);
     LLVMMemoryBufferRef object = find_or_emit_object(target, module, error);
     LLVMContextDispose(context);
-    if (!object) return NULL;
+    if (!object) return nullptr;
 
     JitCode *code = calloc(1, sizeof *code);
     if (!code) abort();
@@ -129,7 +130,7 @@ JitCode *jit_compile(const JitTarget *target, const IrFunction *function, JitFor
     error_set(error, "cannot load the compiled scene: %s", message);
     LLVMDisposeErrorMessage(message);
     jit_destroy(code);
-    return NULL;
+    return nullptr;
 }
 
 JitKernel *jit_kernel(const JitCode *code) { return (JitKernel *)code->entry; }

@@ -20,7 +20,7 @@ typedef struct JitTarget {
 
 static inline bool jit_has_mask_registers(const JitTarget *target) { return target->vector_lanes == 16; }
 
-// `cpu` is a name that LLVM knows, or NULL for the host. Code never uses what the host lacks.
+// `cpu` is a name that LLVM knows, or null for the host. Code never uses what the host lacks.
 bool jit_describe_target(const char *cpu, bool use_cache, JitTarget *target, IsomarchError *error);
 void jit_set_vector_lanes(JitTarget *target, int lanes);
 
@@ -44,7 +44,7 @@ enum { JIT_ALIGNMENT = 64, JIT_MAX_COROUTINE_LANES = 32, JIT_QUEUE_LENGTH = 1104
 // Lanes that wait for a call. A coroutine adds its own, and when it is resumed finds their results at the
 // same places.
 typedef struct JitQueue {
-    _Alignas(JIT_ALIGNMENT) IrWord arguments[JIT_QUEUE_WORDS][JIT_QUEUE_LENGTH],
+    alignas(JIT_ALIGNMENT) IrWord arguments[JIT_QUEUE_WORDS][JIT_QUEUE_LENGTH],
         results[JIT_QUEUE_WORDS][JIT_QUEUE_LENGTH];
     uint64_t count;
 } JitQueue;
@@ -55,7 +55,7 @@ struct JitTask {
     void *(*find_frame)(JitTask *task,
                         uint32_t size); // the owner's: gives the memory for the packet's values
     JitQueue *queue;
-    void (*resume)(void *frame); // NULL once the packet is stored
+    void (*resume)(void *frame); // Null once the packet is stored
 };
 
 // Computes the packet whose top left pixel is (x, y), and stores it in the context's output. A coroutine only

@@ -15,7 +15,7 @@ LLVMValueRef memory_read(const Generator *generator, LLVMTypeRef type, LLVMValue
     static const char invariant[] = "invariant.load";
     LLVMValueRef load = LLVMBuildLoad2(generator->builder, type, memory_address(generator, base, offset), "");
     LLVMSetMetadata(load, LLVMGetMDKindIDInContext(generator->context, invariant, sizeof invariant - 1),
-                    LLVMMDNodeInContext(generator->context, NULL, 0));
+                    LLVMMDNodeInContext(generator->context, nullptr, 0));
     return load;
 }
 
@@ -337,7 +337,7 @@ Packet memory_load(Generator *generator, IrValue value) {
     if (!is_nearby(generator, instruction->operands[0], 0, &x) ||
         !is_nearby(generator, instruction->operands[1], 1, &y))
         return load_anywhere(generator, value, &plane);
-    Packet packet = {0};
+    Packet packet = {};
     for (int part = 0; part < generator->parts; part++)
         packet.parts[part] = load_nearby(generator, &plane, x, y, part * generator->target->vector_lanes);
     return packet;

@@ -9,7 +9,7 @@ enum { MOST_RUN = JIT_PACKET_WIDTH, PACK = 0, SPREAD = 1 };
 static LLVMValueRef shuffle_table(const Generator *generator) {
     LLVMValueRef table = LLVMGetNamedGlobal(generator->module, "shuffles");
     if (table) return table;
-    uint8_t sources[2][1 << MOST_RUN][MOST_RUN] = {0};
+    uint8_t sources[2][1 << MOST_RUN][MOST_RUN] = {};
     for (int mask = 0; mask < 1 << MOST_RUN; mask++) {
         for (int lane = 0, place = 0; lane < MOST_RUN; lane++) {
             if (!(mask >> lane & 1)) continue;

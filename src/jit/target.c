@@ -38,7 +38,7 @@ static int lanes_of(const char *cpu) {
 }
 
 static bool refuse(const char *cpu, IsomarchError *error) {
-    Arena arena = {0};
+    Arena arena = {};
     Text names = {.arena = &arena};
     for (size_t i = 0; i < COUNT_OF(PROCESSORS); i++) text_format(&names, ", %s", PROCESSORS[i].name);
     error_set(error, "unknown processor '%s': choose from native%s", cpu, names.chars);

@@ -160,7 +160,7 @@ static bool find_normals(Locator *locator, Arena *arena, size_t count) {
 }
 
 bool crossings_locate(const Grid *grid, Crossing *crossings, Bracket *brackets, size_t count) {
-    Arena arena = {0};
+    Arena arena = {};
     float cell = (float)grid->cell,
           rounding = FLT_EPSILON * (float)vector_length(vector_from(crossings->point));
     Locator locator = {grid,

@@ -39,7 +39,7 @@ Grid grid_create(const Mesher *mesher, IsomarchBox domain, const float *anchor, 
 void grid_destroy(Grid *grid) {
     free(grid->crossings);
     arena_free(&grid->arena);
-    *grid = (Grid){0};
+    *grid = (Grid){};
 }
 
 typedef struct Trimming {
@@ -102,13 +102,13 @@ static BlockSlot *find_slot(const Grid *grid, uint64_t key) {
 
 const Block *grid_find_block(const Grid *grid, const int32_t *place) {
     uint32_t block = find_slot(grid, key_of(place))->block;
-    return block ? &grid->blocks.items[block - 1] : NULL;
+    return block ? &grid->blocks.items[block - 1] : nullptr;
 }
 
 // False if the block is known already.
 static bool claim(Grid *grid, const int32_t *place) {
     if (2 * grid->sampled >= grid->slot_count) {
-        const BlockSlot *old = grid->slots, *end = old ? old + grid->slot_count : NULL;
+        const BlockSlot *old = grid->slots, *end = old ? old + grid->slot_count : nullptr;
         grid->slot_count = old ? 4 * grid->slot_count : 1024;
         grid->slots = ARENA_NEW(&grid->arena, BlockSlot, grid->slot_count);
         for (; old != end; old++)
@@ -155,7 +155,7 @@ static unsigned crossed_edges(const Block *block, int y, int z, int axis) {
 
 static uint8_t find_exits(const Block *block) {
     enum { INSIDE = 1, OUTSIDE = 2 };
-    int seen[6] = {0};
+    int seen[6] = {};
     for (int z = 0; z < BLOCK_POINTS; z++) {
         for (int y = 0; y < BLOCK_POINTS; y++) {
             int row = block->inside[z][y], sides = (row ? INSIDE : 0) | (row != WHOLE_ROW ? OUTSIDE : 0);
@@ -265,7 +265,7 @@ static bool sample_batch(Batch *batch, size_t count, BlockPlaces *places) {
     if (!found) return true;
     Crossing *crossings = grid->crossing_count <= most_crossings()
                               ? realloc(grid->crossings, grid->crossing_count * sizeof *crossings)
-                              : NULL;
+                              : nullptr;
     if (!crossings) return grid_refuse_size(grid);
     grid->crossings = crossings;
     ARRAY_RESERVE(&grid->arena, &batch->brackets, found);

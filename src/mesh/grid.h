@@ -66,7 +66,7 @@ bool grid_evaluate(const Grid *grid, const float *points, size_t count, float *d
 // cancelled.
 bool grid_report(const Grid *grid, double from, double to, double done);
 bool grid_refuse_size(const Grid *grid);
-// NULL if the surface does not pass through it.
+// Null if the surface does not pass through it.
 const Block *grid_find_block(const Grid *grid, const int32_t *place);
 
 // ---- The stages, in order ----

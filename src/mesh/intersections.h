@@ -19,6 +19,6 @@ typedef struct IntersectionTree IntersectionTree;
 
 IntersectionTree *intersections_create(Arena *arena, const Surface *surface, Pool *pool);
 // Marks each triangle in `meeting` that meets another, and returns the number of such pairs. It looks only at
-// pairs that have a suspect, as each triangle must be that has moved since the last search. NULL suspects
+// pairs that have a suspect, as each triangle must be that has moved since the last search. Null suspects
 // all.
 size_t intersections_find(IntersectionTree *tree, const bool *suspect, bool *meeting);

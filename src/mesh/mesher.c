@@ -16,7 +16,7 @@ bool mesher_refuse_endless(IsomarchError *error) {
 
 // Finds the crossings, and the box that holds them.
 static bool survey(Grid *grid, IsomarchBox *extent) {
-    BlockPlaces places = {0};
+    BlockPlaces places = {};
     if (!octree_find_blocks(grid, &places) || !grid_sample_blocks(grid, places)) return false;
     *extent = box_nowhere();
     for (size_t i = 0; i < grid->crossing_count; i++) box_include(extent, grid->crossings[i].point);
@@ -33,8 +33,8 @@ static bool is_cut_off(const Grid *grid, const IsomarchBox *extent) {
 
 bool mesher_fit_bounds(const Mesher *mesher, IsomarchBox *bounds) {
     Mesher quiet = *mesher;
-    quiet.progress = NULL;
-    quiet.enclosure = NULL;
+    quiet.progress = nullptr;
+    quiet.enclosure = nullptr;
     for (int i = 0; i < MOST_WIDENINGS; i++) {
         Grid grid =
             grid_create(&quiet, room_for(*bounds), bounds->low, box_longest_side(bounds) / COARSE_RESOLUTION);
@@ -103,7 +103,7 @@ static bool survey_within(Mesher *mesher, const IsomarchMeshOptions *options, Gr
     double cell;
     if (!choose_cell(mesher, options, &options->bounds, &cell)) return false;
     *grid = grid_create(mesher, options->bounds, options->bounds.low, cell);
-    return survey_thickened(mesher, options, grid, &(IsomarchBox){0});
+    return survey_thickened(mesher, options, grid, &(IsomarchBox){});
 }
 
 static bool refuse_empty(const Grid *grid, const IsomarchMeshOptions *options) {
@@ -121,7 +121,7 @@ static bool refuse_empty(const Grid *grid, const IsomarchMeshOptions *options) {
 }
 
 static bool contour(const Grid *grid, IsomarchMesh *mesh, Surface *surface) {
-    Arena arena = {0};
+    Arena arena = {};
     Quads quads = quads_connect(&arena, grid);
     mesh->positions = malloc(quads.vertex_count * sizeof(float[3]));
     mesh->indices = malloc(grid->crossing_count * sizeof(uint32_t[6]));
@@ -141,16 +141,16 @@ static bool simplify(const Mesher *mesher, const IsomarchMeshOptions *options, S
     if (!options->triangles && !options->error) return true;
     if (!surface_simplify(surface, mesher->pool, options->triangles, options->error, mesher->progress))
         return error_set(mesher->error, "cancelled");
-    Arena arena = {0};
-    *pairs = intersections_find(intersections_create(&arena, surface, mesher->pool), NULL,
+    Arena arena = {};
+    *pairs = intersections_find(intersections_create(&arena, surface, mesher->pool), nullptr,
                                 ARENA_NEW(&arena, bool, surface->triangle_count));
     arena_free(&arena);
     return true;
 }
 
 bool mesher_build(Mesher *mesher, const IsomarchMeshOptions *options, IsomarchBox guess, IsomarchMesh *mesh) {
-    Grid grid = {0};
-    Surface surface = {0};
+    Grid grid = {};
+    Surface surface = {};
     bool ok = box_longest_side(&options->bounds) > 0 ? survey_within(mesher, options, &grid)
                                                      : survey_whole(mesher, options, guess, &grid);
     ok = ok && (grid.crossing_count ? contour(&grid, mesh, &surface) : refuse_empty(&grid, options));

@@ -12,10 +12,10 @@ typedef struct Mesher {
     bool (*evaluate)(void *context, const float *points, size_t count, float *distances,
                      IsomarchError *error);
     void *context;
-    const IrFunction *enclosure; // of the field, from pass_enclose; may be NULL
+    const IrFunction *enclosure; // of the field, from pass_enclose; may be null
     float offset;                // it grows if the solid has to be thickened
     Pool *pool;
-    const IsomarchProgress *progress; // may be NULL
+    const IsomarchProgress *progress; // may be null
     IsomarchError *error;
 } Mesher;
 

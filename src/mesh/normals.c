@@ -11,7 +11,7 @@ static Vector face_normal(const Surface *surface, uint32_t corner) {
 
 // Gives one normal to the corner, and to each later one of its vertex that faces about the same way.
 static void add_normal(const Surface *surface, uint32_t first, bool creased, MeshNormals *normals) {
-    Vector leading = vector_unit(face_normal(surface, first)), sum = {0};
+    Vector leading = vector_unit(face_normal(surface, first)), sum = {};
     for (uint32_t corner = first; corner != SURFACE_NONE; corner = surface->next_corner[corner]) {
         if (normals->indices[corner] != SURFACE_NONE) continue;
         Vector normal = face_normal(surface, corner);
@@ -30,7 +30,7 @@ MeshNormals normals_find(Arena *arena, Surface surface, bool creased) {
     MeshNormals normals = {arena_allocate(arena, most * sizeof(float[3])), ARENA_NEW(arena, uint32_t, most),
                            ARENA_NEW(arena, uint32_t, corners), 0};
     for (size_t i = 0; i < corners; i++) normals.indices[i] = SURFACE_NONE;
-    Arena scratch = {0};
+    Arena scratch = {};
     surface_link(&surface, &scratch);
     for (uint32_t vertex = 0; vertex < surface.vertex_count; vertex++) FOR_CORNERS(corner, &surface, vertex)
     if (normals.indices[corner] == SURFACE_NONE) add_normal(&surface, corner, creased, &normals);

@@ -122,7 +122,7 @@ bool octree_find_blocks(Grid *grid, BlockPlaces *places) {
     ARRAY_PUSH(&grid->arena, places, (BlockPlace){{0}});
     bool ok = true;
     while (ok && (level.side /= 2) && places->count) {
-        Arena arena = {0};
+        Arena arena = {};
         ok = places->count <= MOST_CUBES ? subdivide(&level, &arena, places) : grid_refuse_size(grid);
         arena_free(&arena);
     }

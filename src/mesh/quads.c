@@ -59,7 +59,7 @@ static int pair_edges(int inside, int face, int *edges) {
 
 static Pattern make_pattern(int inside) {
     int labels[EDGES], edges[6][4], counts[6];
-    bool crossed[EDGES] = {0};
+    bool crossed[EDGES] = {};
     for (int edge = 0; edge < EDGES; edge++) labels[edge] = edge;
     for (int face = 0; face < 6; face++) {
         counts[face] = pair_edges(inside, face, edges[face]);
@@ -183,7 +183,7 @@ static void join_quads(void *context, size_t index) {
 }
 
 Quads quads_connect(Arena *arena, const Grid *grid) {
-    Arena scratch = {0};
+    Arena scratch = {};
     Connector connector = {.grid = grid, .cells = ARENA_NEW(&scratch, BlockCells, grid->blocks.count)};
     for (int inside = 0; inside < 256; inside++) connector.patterns[inside] = make_pattern(inside);
     pool_run(grid->mesher->pool, classify_cells, &connector, grid->blocks.count);

@@ -211,7 +211,7 @@ static bool collapse_shortest(const Repair *repair, size_t triangle) {
 static Vector middle_of_crossings(const Repair *repair, uint32_t vertex) {
     const Quads *quads = repair->quads;
     const Grid *grid = repair->draft->grid;
-    Vector sum = {0};
+    Vector sum = {};
     for (uint32_t use = quads->first_use[vertex]; use < quads->first_use[vertex + 1]; use++) {
         Crossing crossing = grid->crossings[quads->uses[use]];
         crossing.point[crossing.axis] =
@@ -223,7 +223,7 @@ static Vector middle_of_crossings(const Repair *repair, uint32_t vertex) {
 
 // A fold opens if its vertices go among their neighbours.
 static Vector middle_of_neighbours(const Surface *surface, uint32_t vertex) {
-    Vector sum = {0};
+    Vector sum = {};
     double count = 0;
     FOR_CORNERS(corner, surface, vertex) {
         sum = vector_add(sum, surface_point(surface, surface->indices[corner_after(corner)]));

@@ -37,7 +37,7 @@ void scatter_on_surface(uint64_t *random, const Surface *surface, const double *
         triangle += areas[triangle + span / 2 - 1] <= wanted ? span / 2 : 0;
     double across = sqrt(next_share(random)), along = next_share(random);
     double weights[] = {1 - across, across * along, across * (1 - along)};
-    Vector sum = {0};
+    Vector sum = {};
     for (size_t i = 0; i < 3; i++)
         sum = vector_add(
             sum, vector_scale(surface_point(surface, surface->indices[3 * triangle + i]), weights[i]));

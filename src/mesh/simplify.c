@@ -188,7 +188,7 @@ static void undo_meetings(const Simplifier *simplifier, Pass *pass) {
 
 static void run_pass(const Simplifier *simplifier, size_t wanted) {
     Surface *surface = simplifier->surface;
-    Pass pass = {0};
+    Pass pass = {};
     pass.before = arena_copy(&pass.arena, surface->indices, 3 * surface->triangle_count * sizeof(uint32_t));
     pass.movers = ARENA_NEW(&pass.arena, uint32_t, surface->triangle_count);
     pass.gone = ARENA_NEW(&pass.arena, bool, surface->vertex_count);
@@ -208,7 +208,7 @@ static void run_pass(const Simplifier *simplifier, size_t wanted) {
 
 bool surface_simplify(Surface *surface, Pool *pool, size_t triangles, float error,
                       const IsomarchProgress *progress) {
-    Arena arena = {0};
+    Arena arena = {};
     Simplifier simplifier = {surface,
                              pool,
                              surface_point(surface, 0),

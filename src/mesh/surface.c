@@ -91,7 +91,7 @@ void surface_drop_removed(Surface *surface) {
 
 void surface_compact(Surface *surface) {
     surface_drop_removed(surface);
-    Arena arena = {0};
+    Arena arena = {};
     uint32_t *renamed = ARENA_NEW(&arena, uint32_t, surface->vertex_count), vertices = 0;
     size_t corners = 3 * surface->triangle_count;
     for (size_t corner = 0; corner < corners; corner++) renamed[surface->indices[corner]] = 1;
@@ -118,7 +118,7 @@ static void check_fans(void *context, size_t first, size_t end) {
 }
 
 void surface_measure(Surface surface, Pool *pool, IsomarchMeshReport *report) {
-    Arena arena = {0};
+    Arena arena = {};
     surface_link(&surface, &arena);
     FanCheck check = {.surface = &surface};
     pool_run_ranges(pool, check_fans, &check, surface.vertex_count);

@@ -29,7 +29,7 @@ static Planes gather_planes(const Placer *placer, size_t vertex) {
     const Quads *quads = placer->quads;
     Planes planes;
     planes.count = quads->first_use[vertex + 1] - quads->first_use[vertex];
-    planes.centre = planes.normal = (Vector){0};
+    planes.centre = planes.normal = (Vector){};
     for (size_t i = 0; i < planes.count; i++) {
         planes.crossings[i] = &placer->draft->grid->crossings[quads->uses[quads->first_use[vertex] + i]];
         planes.centre = vector_add(planes.centre, vector_from(planes.crossings[i]->point));
@@ -136,7 +136,7 @@ static bool is_on_surface(const Placer *placer, size_t vertex, float distance) {
 static bool check_sharp_vertices(const Placer *placer) {
     enum { AT_ONCE = 1 << 16 };
     Draft *draft = placer->draft;
-    Arena arena = {0};
+    Arena arena = {};
     float (*points)[3] = arena_allocate(&arena, AT_ONCE * sizeof *points),
           *distances = ARENA_NEW(&arena, float, AT_ONCE);
     size_t *vertices = ARENA_NEW(&arena, size_t, AT_ONCE);

@@ -66,7 +66,7 @@ int analysis_count_trips(const IrFunction *function, IrValue loop, TripCount wan
                          KnownValue *known, const void *context) {
     const IrInstruction *instructions = function->instructions;
     IrValue body = ir_skip(function, loop + 1, IR_CARRY), end = instructions[loop].immediate;
-    Arena arena = {0};
+    Arena arena = {};
     Simulation simulation = {function, loop, ARENA_NEW(&arena, Fact, end - loop), known, context};
     int trips = 0;
     for (int trip = 1; trip <= limit && !trips && start_trip(&simulation, body, trip == 1); trip++) {
@@ -98,11 +98,11 @@ Extremum analysis_match_extremum(const IrFunction *function, IrValue value) {
     const IrValue *operands = instruction->operands;
     if (instruction->op == IR_MIN || instruction->op == IR_MAX)
         return (Extremum){instruction->op, {operands[0], operands[1]}};
-    if (instruction->op != IR_SELECT && instruction->op != IR_MERGE) return (Extremum){0};
+    if (instruction->op != IR_SELECT && instruction->op != IR_MERGE) return (Extremum){};
     const IrInstruction *test = &function->instructions[operands[0]];
-    if (test->op != IR_LESS && test->op != IR_LESS_EQUAL) return (Extremum){0};
+    if (test->op != IR_LESS && test->op != IR_LESS_EQUAL) return (Extremum){};
     for (int swapped = 0; swapped < 2; swapped++)
         if (test->operands[swapped] == operands[1] && test->operands[!swapped] == operands[2])
             return (Extremum){swapped ? IR_MAX : IR_MIN, {operands[1], operands[2]}};
-    return (Extremum){0};
+    return (Extremum){};
 }

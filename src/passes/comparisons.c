@@ -40,7 +40,7 @@ static int classify_maximum(int a, int b) {
 }
 
 static int classify(const IrInstruction *instruction, const int *classes) {
-    int operands[3] = {0};
+    int operands[3] = {};
     for (uint32_t i = 0; i < instruction->operand_count && i < 3; i++)
         operands[i] = classes[instruction->operands[i]];
     int a = operands[0], b = operands[1];
@@ -90,7 +90,7 @@ static IrValue use_comparison(IrCopy *copy, IrValue at) {
 }
 
 const IrFunction *pass_use_comparisons(const IrFunction *function) {
-    Arena arena = {0};
+    Arena arena = {};
     int *classes = ARENA_NEW(&arena, int, function->count);
     for (IrValue at = 1; at < function->count; at++)
         classes[at] = classify(&function->instructions[at], classes);

@@ -51,7 +51,7 @@ static void enter_region(IrCopy *copy, IrValue begin, IrValue end) {
     Counter *counter = copy->context;
     IrBuilder *builder = copy->builder;
     uint32_t region = counter->counting->region_count++;
-    int work[COUNT_STAGES] = {0};
+    int work[COUNT_STAGES] = {};
     for (IrValue at = begin; at < end; at = step_over(copy->source, at)) {
         counter->regions[at] = region;
         work[stage_at(copy, at)] += counter->costs[at];
@@ -156,7 +156,7 @@ static IrValue count_instruction(IrCopy *copy, IrValue at) {
 
 // A loop carries every tally. Each copy drops those that the innermost loops leave alone.
 static const IrFunction *drop_idle_carries(const IrFunction *function) {
-    for (uint32_t before = 0; function->count != before; function = ir_rewrite(function, NULL, NULL))
+    for (uint32_t before = 0; function->count != before; function = ir_rewrite(function, nullptr, nullptr))
         before = function->count;
     return function;
 }
@@ -188,7 +188,7 @@ static CountedFunction *count_function(Counting *counting, const IrFunction *fun
 
 // count_row, in the IR.
 static IrValue choose_row(IrBuilder *builder, const Counting *counting, IrValue x, IrValue y) {
-    _Static_assert(COUNT_TILE == 1 << 3, "tiles are found by shifting");
+    static_assert(COUNT_TILE == 1 << 3, "tiles are found by shifting");
     IrValue stride = own_uniform(builder, counting, COUNT_STRIDE), shift = ir_int(builder, 3);
     IrValue slant = ir_binary(builder, IR_IMUL, ir_binary(builder, IR_ISHR, x, shift), ir_int(builder, 5));
     IrValue offset =

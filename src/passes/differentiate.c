@@ -66,7 +66,7 @@ static Slopes slopes_of(IrBuilder *builder, IrOp op, IrValue a, IrValue b, IrVal
     case IR_EXP2: return (Slopes){times(builder, value, ir_float(builder, (float)M_LN2)), 0};
     case IR_LOG2: return (Slopes){over(builder, (float)M_LOG2E, off_zero(builder, a)), 0};
     case IR_POW: return power_slopes(builder, a, b, value);
-    default: return (Slopes){0};
+    default: return (Slopes){};
     }
 }
 

@@ -18,4 +18,4 @@ static IrValue flatten(IrCopy *copy, IrValue branch) {
     return ir_copy_flattened(copy, branch);
 }
 
-const IrFunction *pass_flatten(const IrFunction *function) { return ir_rewrite(function, flatten, NULL); }
+const IrFunction *pass_flatten(const IrFunction *function) { return ir_rewrite(function, flatten, nullptr); }

@@ -29,7 +29,7 @@ static IrValue add_fuel(IrCopy *copy, IrValue at) {
 }
 
 const IrFunction *pass_add_fuel(const IrFunction *function) {
-    Arena arena = {0};
+    Arena arena = {};
     uint32_t *fuel = ARENA_NEW(&arena, uint32_t, function->count);
     price_loops(function, 1, function->count, fuel);
     const IrFunction *result = ir_rewrite(function, add_fuel, fuel);

@@ -40,14 +40,14 @@ static bool *find_needed(Arena *arena, const IrFunction *function, const bool *c
 }
 
 const IrFunction *pass_hoist(const IrFunction *function, uint32_t first_slot, const IrFunction **prelude) {
-    Arena arena = {0};
+    Arena arena = {};
     Hoist hoist = {analysis_find_frame_constants(&arena, function),
                    ARENA_NEW(&arena, uint32_t, function->count)};
     const bool *needed = find_needed(&arena, function, hoist.constant);
     IrBuilder builder = ir_begin(function->module);
     IrCopy copy = {.builder = &builder, .source = function, .rewrite = keep_constant, .context = &hoist};
     ir_copy(&copy, ARENA_NEW(&arena, IrValue, function->output_count));
-    ARRAY(IrValue) outputs = {0};
+    ARRAY(IrValue) outputs = {};
     for (IrValue at = 1; at < function->count; at++) {
         IrOp op = function->instructions[at].op;
         if (!hoist.constant[at] || !needed[at] || ir_is_leaf(op) || op == IR_MERGE) continue;

@@ -114,7 +114,7 @@ static bool build_lookup(Arena *arena, Arena *scratch, IrModule *module, Indexed
     PartBounds bounds = part_bounds_find(scratch, parts, oracle);
     if (parts->blend) keep_longest_run(bounds.bounded, parts->parts.count);
     if (!is_costly(parts, bounds.bounded)) return false;
-    ARRAY(uint32_t) listed = {0};
+    ARRAY(uint32_t) listed = {};
     for (uint32_t i = 0; i < parts->parts.count; i++) {
         const Part *part = &parts->parts.items[i];
         if (bounds.bounded[i]) ARRAY_PUSH(scratch, &listed, i);
@@ -132,9 +132,9 @@ static bool build_lookup(Arena *arena, Arena *scratch, IrModule *module, Indexed
 
 static bool index_union(Indexer *indexer, IrValue root, const Need *needs) {
     Union parts = unions_gather(&indexer->arena, &indexer->search, root, FEWEST_PARTS);
-    if (!is_costly(&parts, NULL)) return false;
+    if (!is_costly(&parts, nullptr)) return false;
     Indexed *indexed = arena_copy(&indexer->arena, &(Indexed){.parts = parts}, sizeof *indexed);
-    Arena scratch = {0};
+    Arena scratch = {};
     bool built = build_lookup(&indexer->arena, &scratch, indexer->search.function->module, indexed);
     arena_free(&scratch);
     indexed->need = parts.negated ? (Need){INFINITY, 0} : needs[indexed->parts.root];
@@ -190,7 +190,7 @@ static const IrFunction *replace_unions(Indexer *indexer) {
 }
 
 const IrFunction *pass_index_unions(const IrFunction *function) {
-    Indexer indexer = {0};
+    Indexer indexer = {};
     Arena *arena = &indexer.arena;
     const IrFunction *whole =
         ir_contains(function, IR_LOOP) ? pass_unroll_within(function, UNROLL_BUDGET) : function;

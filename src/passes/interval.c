@@ -86,7 +86,7 @@ static Form doubt(IrBuilder *builder, Form a, IrValue wild) {
 
 static Form unknown(IrBuilder *builder, IrType type) {
     if (type == IR_BOOL) return level(builder, (Range){ir_bool(builder, false), ir_bool(builder, true)});
-    return doubt(builder, exact(builder, ir_constant(builder, type, (IrWord){0})), ir_bool(builder, true));
+    return doubt(builder, exact(builder, ir_constant(builder, type, (IrWord){})), ir_bool(builder, true));
 }
 
 static Form doubt_overflow(IrBuilder *builder, Form a) {
@@ -345,7 +345,7 @@ static Form enclose_instruction(Encloser *encloser, IrValue at, const Form *argu
     IrType type = instruction->type;
     switch (instruction->op) {
     case IR_CONSTANT: return enclose_word(builder, type, (IrWord){.u = instruction->immediate});
-    case IR_UNDEFINED: return enclose_word(builder, type, (IrWord){0});
+    case IR_UNDEFINED: return enclose_word(builder, type, (IrWord){});
     case IR_PARAMETER: return arguments[instruction->immediate];
     case IR_UNIFORM:
         if (encloser->uniforms)
@@ -372,7 +372,7 @@ static Form *declare_arguments(IrBuilder *builder, const IrFunction *source) {
 }
 
 const IrFunction *pass_enclose(const IrFunction *function, const IrWord *uniforms) {
-    Encloser encloser = {ir_begin(function->module), function, uniforms, NULL};
+    Encloser encloser = {ir_begin(function->module), function, uniforms, nullptr};
     IrBuilder *builder = &encloser.builder;
     encloser.forms = ARENA_NEW(&builder->scratch, Form, function->count);
     const Form *arguments = declare_arguments(builder, function);

@@ -15,7 +15,7 @@ typedef struct Interval {
 } Interval;
 
 // Encloses the first output of a function whose first three parameters are a point. The result has no
-// branches or loops, and knows nothing of what comes out of a loop. If `uniforms` is NULL, it holds whatever
+// branches or loops, and knows nothing of what comes out of a loop. If `uniforms` is null, it holds whatever
 // they are.
 const IrFunction *pass_enclose(const IrFunction *function, const IrWord *uniforms);
 

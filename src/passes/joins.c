@@ -34,7 +34,7 @@ static void add_input(Formula *formula, IrValue value) {
 static bool trace(Formula *formula, IrValue value) {
     formula->step_count = formula->input_count = 0;
     add_input(formula, value);
-    IrValue difference[2] = {0};
+    IrValue difference[2] = {};
     while (formula->input_count && formula->step_count < LONGEST_BLEND) {
         IrValue latest = formula->inputs[--formula->input_count];
         const IrInstruction *instruction = &formula->function->instructions[latest];
@@ -58,7 +58,7 @@ static float dip(const Formula *formula, float a, float b) {
     words[formula->inputs[1]].f = b;
     for (int i = formula->step_count - 1; i >= 0; i--) {
         const IrInstruction *step = &formula->function->instructions[formula->steps[i]];
-        IrWord operands[3] = {0};
+        IrWord operands[3] = {};
         for (uint32_t j = 0; j < step->operand_count; j++) operands[j] = words[step->operands[j]];
         words[formula->steps[i]] = ir_compute(step->op, operands[0], operands[1], operands[2]);
     }

@@ -25,7 +25,8 @@ PartOracle *part_oracle_create(Arena *arena, const Union *parts) {
     PartOracle *oracle = ARENA_NEW(arena, PartOracle, 1);
     *oracle = (PartOracle){parts, ARENA_NEW(arena, Queue, parts->kinds.count)};
     for (size_t i = 0; i < parts->kinds.count; i++)
-        oracle->queues[i].batch = ir_batch_create(arena, pass_enclose(parts->kinds.items[i].distance, NULL));
+        oracle->queues[i].batch =
+            ir_batch_create(arena, pass_enclose(parts->kinds.items[i].distance, nullptr));
     return oracle;
 }
 
@@ -163,7 +164,7 @@ static void prove(Arena *arena, PartOracle *oracle, Claims claims, float least, 
     for (Claim *claim = claims.items; claim < claims.items + claims.count; claim++)
         part_oracle_ask(oracle, claim->part, claim->cube, &claim->answer);
     part_oracle_flush(oracle);
-    Claims finer = {0};
+    Claims finer = {};
     for (const Claim *claim = claims.items; claim < claims.items + claims.count; claim++) {
         if (claim->answer.low > least) continue;
         if (!splits_left || claim->answer.high < least || isinf(claim->answer.low))
@@ -181,8 +182,8 @@ static void prove_shell(PartOracle *oracle, Cube inner, int index, bool *bounded
     if (index / 8 + index % 8 == 7) return;
     inner.half *= 2;
     Cube cube = cube_eighth(cube_eighth(inner, index / 8), index % 8);
-    Arena arena = {0};
-    Claims claims = {0};
+    Arena arena = {};
+    Claims claims = {};
     ARRAY_RESERVE(&arena, &claims, oracle->parts->parts.count);
     for (uint32_t part = 0; part < oracle->parts->parts.count; part++)
         if (bounded[part]) claims.items[claims.count++] = (Claim){.part = part, .cube = cube};

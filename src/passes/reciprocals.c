@@ -19,7 +19,7 @@ static IrValue use_reciprocal(IrCopy *copy, IrValue at) {
 }
 
 const IrFunction *pass_use_reciprocals(const IrFunction *function) {
-    Arena arena = {0};
+    Arena arena = {};
     const bool *constant = analysis_find_frame_constants(&arena, function);
     bool *chosen = ARENA_NEW(&arena, bool, function->count);
     for (IrValue at = 1; at < function->count; at++) {

@@ -253,7 +253,7 @@ static void sort_into_kinds(Gatherer *gatherer, const Parts *parts) {
 Union unions_gather(Arena *arena, const UnionSearch *search, IrValue root, size_t fewest) {
     const IrFunction *function = search->function;
     Gatherer gatherer = {.arena = arena, .function = function, .found.root = root};
-    Parts parts = {0}, inner = {0};
+    Parts parts = {}, inner = {};
     IrOp op = analysis_match_extremum(function, root).op;
     gatherer.found.negated = op == IR_MAX;
     if (op)

@@ -12,7 +12,7 @@
 
 typedef struct Binding {
     const char *sampler;
-    TextureLink *link; // NULL for nothing
+    TextureLink *link; // Null for nothing
 } Binding;
 
 typedef struct Channels {
@@ -79,7 +79,7 @@ static bool lift(Document *document, Channels *channels, IsomarchError *error) {
     for (int i = source.file.pass_count - 1; i >= 0; i--) {
         ShadertoyPassName name = source.file.order[i];
         const FrontProgram *program =
-            name == SHADERTOY_CUBE_A ? NULL
+            name == SHADERTOY_CUBE_A ? nullptr
                                      : shadertoy_source_compile(channels->media.arena, &source, name, error);
         if (!program && name != SHADERTOY_CUBE_A) return false;
         int evidence = program ? front_rate_distance(program, options->entry) : 0;

@@ -6,7 +6,7 @@
 
 typedef struct Document {
     const FrontProgram *program;
-    const char *entry;      // the distance function's name, or NULL to find it
+    const char *entry;      // the distance function's name, or null to find it
     FrontFunction caller;   // for FrontLinks
     FrontTextures textures; // valid for as long as the options are
     bool is_fragmentarium;

@@ -18,7 +18,7 @@ static const IrFunction *adapt(const IrFunction *whole, uint32_t dimensions, uin
     IrValue point[3];
     for (int axis = 0; axis < 3; axis++) point[axis] = ir_parameter(&builder, IR_FLOAT);
     for (uint32_t i = 0; i < whole->parameter_count; i++)
-        arguments[i] = i < dimensions ? point[i] : ir_constant(&builder, whole->parameters[i], (IrWord){0});
+        arguments[i] = i < dimensions ? point[i] : ir_constant(&builder, whole->parameters[i], (IrWord){});
     ir_inline(&builder, whole, arguments, outputs);
     return ir_finish(&builder, "distance", &outputs[output], 1);
 }

@@ -40,9 +40,9 @@ LookNeeds look_needs(Planner *planner) {
 }
 
 LookChoices look_read_choices(const Planner *planner) {
-    IrWord choices[2] = {0};
+    IrWord choices[2] = {};
     if (planner->look.choices)
-        ir_interpret(planner->look.choices, &(IrEnvironment){.uniforms = planner->uniforms.items}, NULL,
+        ir_interpret(planner->look.choices, &(IrEnvironment){.uniforms = planner->uniforms.items}, nullptr,
                      choices);
     return (LookChoices){choices[0].u, choices[1].u};
 }
@@ -50,7 +50,7 @@ LookChoices look_read_choices(const Planner *planner) {
 // Returns where it ran out of fuel, or 0.
 static IrSiteId run_camera_function(const Planner *planner, IsomarchCamera *camera) {
     IrWord before[15], after[COUNT_OF(before)];
-    _Static_assert(sizeof *camera == sizeof before, "shaders/isomarch/look.glsl has the same struct");
+    static_assert(sizeof *camera == sizeof before, "shaders/isomarch/look.glsl has the same struct");
     const IrFunction *function = planner->look.hooks[LOOK_CAMERA].linked;
     if (!function) return 0;
     IrEnvironment environment = {.uniforms = planner->uniforms.items};
@@ -65,13 +65,13 @@ void look_adjust_camera(const Planner *planner, IsomarchCamera *camera) {
 }
 
 bool look_check(const Planner *planner, const IsomarchCamera *camera, IsomarchError *error) {
-    Arena arena = {0};
+    Arena arena = {};
     IsomarchCamera moved = *camera;
     IrEnvironment environment = {.uniforms = planner->uniforms.items,
                                  .fault = run_camera_function(planner, &moved)};
     for (size_t i = 0; i < planner->lowering.preludes.count; i++) {
         const IrFunction *prelude = planner->lowering.preludes.items[i].function;
-        ir_interpret(prelude, &environment, NULL, ARENA_NEW(&arena, IrWord, prelude->output_count));
+        ir_interpret(prelude, &environment, nullptr, ARENA_NEW(&arena, IrWord, prelude->output_count));
     }
     arena_free(&arena);
     const IrSite *site = &planner->lowering.module->sites.items[environment.fault];

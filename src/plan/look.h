@@ -28,7 +28,7 @@ typedef enum LookHookKind {
 
 // One of the scene's optional functions.
 typedef struct LookHook {
-    const IrFunction *whole;  // with its defaults filled in; NULL if the scene leaves it out
+    const IrFunction *whole;  // with its defaults filled in; null if the scene leaves it out
     const IrFunction *linked; // what kernels inline in its place: constants, and a call or uniforms
 } LookHook;
 

@@ -31,7 +31,7 @@ static const struct Signature {
 const IrFunction *look_hooks_find_link(const Look *look, const char *name) {
     for (int kind = 0; kind < LOOK_HOOK_COUNT; kind++)
         if (!strcmp(name, SIGNATURES[kind].link)) return look->hooks[kind].linked;
-    return NULL;
+    return nullptr;
 }
 
 // ---- Joining ----

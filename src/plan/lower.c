@@ -10,7 +10,7 @@
 // Each round can make constants that let the next drop more carries, branches and loops.
 const IrFunction *plan_simplify(const IrFunction *function) {
     enum { MOST_ROUNDS = 4 };
-    function = ir_rewrite(function, NULL, NULL);
+    function = ir_rewrite(function, nullptr, nullptr);
     for (uint32_t round = 0, before = 0; round < MOST_ROUNDS && function->count != before; round++) {
         before = function->count;
         function = pass_flatten(pass_unroll(function));
@@ -57,7 +57,7 @@ const IrFunction *plan_lower_kernel(PlanLowering *lowering, const IrFunction *ke
 void plan_run_preludes(const PlanLowering *lowering, IrWord *uniforms) {
     for (size_t i = 0; i < lowering->preludes.count; i++) {
         const PlanPrelude *prelude = &lowering->preludes.items[i];
-        ir_interpret(prelude->function, &(IrEnvironment){.uniforms = uniforms}, NULL,
+        ir_interpret(prelude->function, &(IrEnvironment){.uniforms = uniforms}, nullptr,
                      &uniforms[prelude->first_slot]);
     }
 }

@@ -10,7 +10,7 @@
 
 enum { CUBE_FACES = 6 };
 
-// NULL if it is in neither folder, by its whole path or by its name.
+// Null if it is in neither folder, by its whole path or by its name.
 static const char *find_file(const Media *media, const char *path) {
     const IsomarchSceneOptions *options = media->options;
     const char *folders[] = {options->media_directory,
@@ -21,7 +21,7 @@ static const char *find_file(const Media *media, const char *path) {
         const char *candidate = arena_format(media->arena, "%s/%s", folders[i / 2], names[i % 2]);
         if (file_is_inside(candidate, folders[i / 2])) return candidate;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_file(const Media *media, const char *path, Texture *texture, IsomarchError *error) {
@@ -103,7 +103,7 @@ static bool load(const Media *media, const MediaEntry *entry, const char *sample
 const Texture *media_load(Media *media, const ShadertoyInput *input, const char *sampler,
                           IsomarchError *error) {
     int channel = media_channel_of(sampler);
-    MediaEntry entry = {.input = *input, .given = channel < 0 ? NULL : media->options->channels[channel]};
+    MediaEntry entry = {.input = *input, .given = channel < 0 ? nullptr : media->options->channels[channel]};
     for (size_t i = 0; i < media->loaded.count; i++) {
         const MediaEntry *old = &media->loaded.items[i];
         if (old->given == entry.given && old->input.kind == input->kind &&
@@ -111,7 +111,7 @@ const Texture *media_load(Media *media, const ShadertoyInput *input, const char 
             return old->texture;
     }
     Texture *texture = ARENA_NEW(media->arena, Texture, 1);
-    if (!load(media, &entry, sampler, texture, error)) return NULL;
+    if (!load(media, &entry, sampler, texture, error)) return nullptr;
     entry.texture = texture;
     ARRAY_PUSH(media->arena, &media->loaded, entry);
     return texture;

@@ -18,7 +18,7 @@ typedef struct Media {
     ARRAY(MediaEntry) loaded;
 } Media;
 
-// With rows in the order of v. Inputs that name the same picture get the same pointer. NULL on failure.
+// With rows in the order of v. Inputs that name the same picture get the same pointer. Null on failure.
 const Texture *media_load(Media *media, const ShadertoyInput *input, const char *sampler,
                           IsomarchError *error);
 // Which of iChannel0 to iChannel3 a sampler is, or -1.

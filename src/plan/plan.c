@@ -144,7 +144,7 @@ static void add_step(Plan *plan, PlanStage stage, const IrFunction *kernel, Plan
 
 // Step counts are the plain loop's, whether they are the picture or shading reads them.
 static PlanSharing choose_sharing(Planner *planner, PlanProduct product) {
-    if (planner->look.style.plain || planner->field.is_flat || product > PLAN_NORMAL) return (PlanSharing){0};
+    if (planner->look.style.plain || planner->field.is_flat || product > PLAN_NORMAL) return (PlanSharing){};
     if (product != PLAN_COLOR) return (PlanSharing){.samples = true};
     LookNeeds needs = look_needs(planner);
     PlanSharing sharing = {.samples = !needs.plain_march};

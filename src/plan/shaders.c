@@ -25,7 +25,7 @@ FrontProgram *shaders_load_maths(Arena *arena) { return front_load(arena, MATHS,
 const IrFunction *shaders_lower(const FrontProgram *program, const char *name, const FrontLinks *links) {
     IsomarchError error;
     FrontFunction found = front_find_function(program, name);
-    const IrFunction *function = found ? front_lower(program, found, links, &error) : NULL;
+    const IrFunction *function = found ? front_lower(program, found, links, &error) : nullptr;
     assert(function);
     return function;
 }

@@ -78,8 +78,8 @@ static uint32_t add_support_kernel(Planning *planning, const char *name, const T
 static uint32_t mipmap_kernel(Planning *planning, int job, const Texture *bytes) {
     static const char *const NAMES[2][2] = {{"kernel_halve", "kernel_halve_bytes"},
                                             {"kernel_join", "kernel_join_bytes"}};
-    uint32_t *kernel = &planning->mipmap_kernels[job][bytes != NULL];
-    if (!*kernel) *kernel = 1 + add_support_kernel(planning, NAMES[job][bytes != NULL], bytes);
+    uint32_t *kernel = &planning->mipmap_kernels[job][bytes != nullptr];
+    if (!*kernel) *kernel = 1 + add_support_kernel(planning, NAMES[job][bytes != nullptr], bytes);
     return *kernel - 1;
 }
 
@@ -87,7 +87,7 @@ static ShadertoyImageId add_level(Planning *planning, ShadertoyImageId finest, i
     ShadertoyImage image = image_of(planning, finest);
     image.level = level;
     image.is_strip = is_strip;
-    image.bytes = NULL;
+    image.bytes = nullptr;
     return add_image(planning, image);
 }
 
@@ -148,18 +148,18 @@ static Holder *holder_of(Planning *planning, const ShadertoyInput *input, int ch
             : media_load(&planning->media, input, arena_format(planning->arena, "iChannel%d", channel),
                          planning->error);
     planning->failed |= !texture;
-    Holder *holder = texture ? texture_holder(planning, texture) : NULL;
+    Holder *holder = texture ? texture_holder(planning, texture) : nullptr;
     if (texture == &KEYBOARD) planning->shader->keyboard = holder->finest;
     return holder;
 }
 
-// NULL if the channel is bound to nothing. Only a channel that is read is loaded.
+// Null if the channel is bound to nothing. Only a channel that is read is loaded.
 static TextureLink *bind_channel(Planning *planning, int channel) {
     TextureLink *link = &planning->links[channel];
     const ShadertoyInput *input = &planning->source.file.passes[planning->name].inputs[channel];
     if (link->lowering) return link;
-    Holder *holder = input->kind && !planning->failed ? holder_of(planning, input, channel) : NULL;
-    if (!holder) return NULL;
+    Holder *holder = input->kind && !planning->failed ? holder_of(planning, input, channel) : nullptr;
+    if (!holder) return nullptr;
     ShadertoyImage image = image_of(planning, holder->finest);
     bool is_plain = input->kind == SHADERTOY_VOLUME || input->kind == SHADERTOY_KEYBOARD;
     *link = (TextureLink){.lowering = &planning->shader->lowering,
@@ -179,8 +179,7 @@ static TextureLink *bind_channel(Planning *planning, int channel) {
 }
 
 static bool read_texture(void *context, IrBuilder *builder, const FrontTextureRead *read, IrValue *result,
-                         IsomarchError *error) {
-    (void)error; // which is the planning's
+                         IsomarchError *) { // which is the planning's
     Planning *planning = context;
     int channel = media_channel_of(read->sampler);
     if (channel < 0) channel = 0; // as in OpenGL, where a sampler that is never set reads unit 0
@@ -199,11 +198,12 @@ static const IrFunction *make_kernel(Planning *planning, const IrFunction *shade
     IrValue pixel[2], arguments[COORDINATE + RAY], color[DISCARDED + 1];
     for (int i = 0; i < 2; i++) pixel[i] = ir_parameter(&builder, IR_INT);
     ir_inline(&builder,
-              support_function(planning, arena_format(planning->arena, "%s_coordinate", place), NULL), pixel,
-              arguments);
+              support_function(planning, arena_format(planning->arena, "%s_coordinate", place), nullptr),
+              pixel, arguments);
     if (shade->parameter_count > COORDINATE)
-        ir_inline(&builder, support_function(planning, arena_format(planning->arena, "%s_ray", place), NULL),
-                  pixel, &arguments[COORDINATE]);
+        ir_inline(&builder,
+                  support_function(planning, arena_format(planning->arena, "%s_ray", place), nullptr), pixel,
+                  &arguments[COORDINATE]);
     ir_inline(&builder, shade, arguments, color);
     for (uint32_t i = 0; i < 4; i++) {
         IrValue kept = is_image ? ir_float(&builder, 0)
@@ -241,7 +241,7 @@ static void describe_pass(Planning *planning, const IrFunction *kernel) {
     IsomarchSceneInfo *info = &planning->shader->info;
     const FrontProgram *program = planning->program.program;
     for (size_t i = 0; i < COUNT_OF(CLOCKS); i++)
-        info->uses_time |= front_find_uniform(program, CLOCKS[i]) != NULL;
+        info->uses_time |= front_find_uniform(program, CLOCKS[i]) != nullptr;
     info->operations += count_operations(kernel);
     if (planning->name != SHADERTOY_IMAGE) return;
     info->entry = shadertoy_source_wants_vr(planning->source.options) ? "mainVR" : "mainImage";
@@ -269,7 +269,7 @@ static bool plan_pass(Planning *planning, ShadertoyPassName name) {
                         .context = planning,
                         .add_callee = shader->lowering.target == ISOMARCH_DEVICE_CPU
                                           ? add_callee
-                                          : NULL}; // a GPU's driver inlines all
+                                          : nullptr}; // a GPU's driver inlines all
     const IrFunction *shade = front_lower(
         program, entry ? entry : front_find_function(program, SHADERTOY_RAY_ENTRY), &links, planning->error);
     for (int i = 0; shade && !planning->source.is_pasted &&
@@ -311,7 +311,7 @@ static void add_steps(Planning *planning) {
         ShadertoyImageId shown =
             add_image(planning, (ShadertoyImage){SHADERTOY_REGION, {0, 0, 1}, .channels = bytes ? 1 : 3});
         uint32_t kernel =
-            add_support_kernel(planning, bytes ? "kernel_show_bytes" : "kernel_show_floats", NULL);
+            add_support_kernel(planning, bytes ? "kernel_show_bytes" : "kernel_show_floats", nullptr);
         add_step(planning, (ShadertoyStep){stage, kernel, shown, .sources = {draw.output}});
     }
 }
@@ -319,7 +319,7 @@ static void add_steps(Planning *planning) {
 const ShadertoyProgram *shadertoy_program_of(const Shadertoy *shader, const ShadertoyStep *step) {
     for (size_t i = 0; i < shader->programs.count; i++)
         if (shader->programs.items[i].kernel == step->kernel) return &shader->programs.items[i];
-    return NULL;
+    return nullptr;
 }
 
 bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions *options,
@@ -332,7 +332,7 @@ bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions 
     if (!shadertoy_source_parse(arena, options, &planning.source, error)) return false;
     const ShadertoyFile *file = &planning.source.file;
     if (file->has_sound) note_at(options, options->path, "its Sound pass is not supported, and is left out");
-    add_image(&planning, (ShadertoyImage){0});
+    add_image(&planning, (ShadertoyImage){});
     add_uniforms(&planning, shader->support);
     for (int i = 0; i < file->pass_count; i++)
         if (!plan_pass(&planning, file->order[i])) return false;

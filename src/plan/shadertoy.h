@@ -22,7 +22,7 @@ typedef struct ShadertoyImage {
     int level;            // of the mipmap
     bool is_strip;        // it holds that level, with all the later ones beside it
     int channels;         // a texel of bytes is one
-    const Texture *bytes; // what it holds from the start, or NULL
+    const Texture *bytes; // what it holds from the start, or null
 } ShadertoyImage;
 
 // An index among the images; 0 is none.
@@ -64,7 +64,7 @@ typedef struct Shadertoy {
     IsomarchSceneInfo info;
 } Shadertoy;
 
-// The pass that a step runs, or NULL for a step of our own.
+// The pass that a step runs, or null for a step of our own.
 const ShadertoyProgram *shadertoy_program_of(const Shadertoy *shader, const ShadertoyStep *step);
 // The options hold the source text.
 bool shadertoy_plan(Shadertoy *shader, Arena *arena, const IsomarchSceneOptions *options,

@@ -81,7 +81,7 @@ static void set_mouse(Shadertoy *shader, const IsomarchFrame *frame, const Shade
 // Except in a live session the date is fixed, so that a command always gives the same picture.
 static void set_date(Shadertoy *shader, const ShadertoyMoment *moment) {
     struct tm date = {.tm_year = 2020 - 1900, .tm_mon = 1, .tm_mday = 1, .tm_hour = 10, .tm_min = 10};
-    struct timespec now = {0};
+    struct timespec now = {};
     if (moment->input.is_live && timespec_get(&now, TIME_UTC)) localtime_r(&now.tv_sec, &date);
     double seconds = 3600 * date.tm_hour + 60 * date.tm_min + date.tm_sec +
                      (moment->input.is_live ? 1e-9 * (double)now.tv_nsec : moment->time);
@@ -89,7 +89,7 @@ static void set_date(Shadertoy *shader, const ShadertoyMoment *moment) {
 }
 
 static void set_sizes(Shadertoy *shader, const ShadertoyProgram *pass, const IsomarchFrame *frame) {
-    double sizes[SHADERTOY_CHANNELS][3] = {0};
+    double sizes[SHADERTOY_CHANNELS][3] = {};
     for (int i = 0; i < SHADERTOY_CHANNELS; i++) {
         const ShadertoyImage *image = &shader->images.items[pass->channels[i]];
         ShadertoySize size = finest_size(image, frame);

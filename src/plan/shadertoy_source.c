@@ -77,10 +77,10 @@ static FrontProgram *compile(Arena *arena, const ShadertoySource *source, Shader
         calls_first
             ? arena_format(arena, "%svoid mainImage(out vec4 color, vec2 point);\n%s", OPENING, closing)
             : OPENING;
-    FrontPart parts[] = {{NULL, opening},
+    FrontPart parts[] = {{nullptr, opening},
                          {common->name, common->code ? common->code : ""},
                          {pass->name, pass->code},
-                         {NULL, calls_first ? "" : closing}};
+                         {nullptr, calls_first ? "" : closing}};
     FrontInput input = {
         .options = source->options, .parts = parts, .part_count = COUNT_OF(parts), .is_webgl = true};
     for (int i = 0; i < SHADERTOY_CHANNELS; i++) input.channels[i] = shadertoy_source_shape(&pass->inputs[i]);
@@ -101,10 +101,10 @@ static FrontProgram *guess_shapes(Arena *arena, ShadertoySource *source) {
                 if (set >> i & 1)
                     pass->inputs[i] = (ShadertoyInput){
                         .kind = kind, .path = "", .filter = SHADERTOY_MIPMAP, .repeats = true};
-            FrontProgram *program = compile(arena, source, SHADERTOY_IMAGE, false, &(IsomarchError){0});
+            FrontProgram *program = compile(arena, source, SHADERTOY_IMAGE, false, &(IsomarchError){});
             if (program) return program;
         }
-    return NULL;
+    return nullptr;
 }
 
 FrontProgram *shadertoy_source_compile(Arena *arena, ShadertoySource *source, ShadertoyPassName name,
@@ -113,7 +113,7 @@ FrontProgram *shadertoy_source_compile(Arena *arena, ShadertoySource *source, Sh
     // Some shaders make mainImage a macro that expands to a call's body, and others one that only suits a
     // definition.
     if (!program && strstr(error->message, "syntax error"))
-        program = compile(arena, source, name, true, &(IsomarchError){0});
+        program = compile(arena, source, name, true, &(IsomarchError){});
     return !program && source->is_pasted && strstr(error->message, "no matching overloaded function")
                ? guess_shapes(arena, source)
                : program;

@@ -159,7 +159,7 @@ static const Stock *find_stock(const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     for (const Stock *stock = STOCK; stock < STOCK + COUNT_OF(STOCK); stock++)
         if (!strncmp(name, stock->name, strlen(stock->name))) return stock;
-    return NULL;
+    return nullptr;
 }
 
 bool stand_in_is_red_only(const char *path) { return find_stock(path) && find_stock(path)->red_only; }

@@ -13,6 +13,6 @@ IsomarchRegion stereo_place(const IsomarchFrame *frame, int eye);
 
 PlanView stereo_view(const IsomarchFrame *frame, int eye);
 // Sets the renderer's uniforms for one eye. `lender` is the view of an eye just drawn over the same region,
-// whose colours this one may borrow, or NULL.
+// whose colours this one may borrow, or null.
 void stereo_set_eye(Planner *planner, const IsomarchFrame *eye_frame, const PlanView *view,
                     const PlanView *lender);

@@ -14,7 +14,7 @@ typedef struct TextureLink {
     FrontTextureShape shape;
     ShadertoyFilter filter;
     bool repeats, srgb;
-    const Texture *bytes; // NULL for an image of floats
+    const Texture *bytes; // Null for an image of floats
     int size[3];          // a width of 0 means the frame's size
     uint32_t image;       // the number that a kernel loads it by
     bool is_table;        // `bytes` is compiled into the code, so that no image need be bound

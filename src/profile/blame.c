@@ -51,7 +51,7 @@ static float dimension_of(IrOp op, const float *operands) {
 static void add_node(Recording *recording, IrValue at, IrWord value) {
     const IrInstruction *instruction = &recording->function->instructions[at];
     Node node = {.at = at, .value = value};
-    float dimensions[3] = {0};
+    float dimensions[3] = {};
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         node.operands[i] = recording->latest[instruction->operands[i]];
         dimensions[i] = recording->nodes.items[node.operands[i]].dimension;
@@ -84,7 +84,7 @@ static void observe(void *user, const IrFunction *function, IrValue at, IrWord v
 static double run(const Witness *witness, Vector point, Recording *recording) {
     IrWord arguments[] = {{(float)point.x}, {(float)point.y}, {(float)point.z}}, distance;
     IrEnvironment environment = {
-        .uniforms = witness->uniforms, .observe = recording ? observe : NULL, .user = recording};
+        .uniforms = witness->uniforms, .observe = recording ? observe : nullptr, .user = recording};
     ir_interpret(witness->field, &environment, arguments, &distance);
     return distance.f;
 }
@@ -92,7 +92,7 @@ static double run(const Witness *witness, Vector point, Recording *recording) {
 static Recording record(Arena *arena, const Witness *witness, Vector point) {
     Recording recording = {arena, witness->field,
                            .latest = ARENA_NEW(arena, uint32_t, witness->field->count)};
-    ARRAY_PUSH(arena, &recording.nodes, (Node){0});
+    ARRAY_PUSH(arena, &recording.nodes, (Node){});
     recording.distance = run(witness, point, &recording);
     recording.result = recording.latest[witness->field->outputs[0]];
     return recording;
@@ -117,7 +117,7 @@ static bool is_nan(const Recording *recording, uint32_t node) {
 }
 
 IrSiteId blame_nan(const Witness *witness, Vector point) {
-    Arena arena = {0};
+    Arena arena = {};
     Recording recording = record(&arena, witness, point);
     IrSiteId site = 0;
     for (uint32_t node = recording.result, next; is_nan(&recording, node); node = next) {
@@ -158,8 +158,8 @@ static Pair find_cause(Pair pair) {
     if (taken >= 0) return operand_of(pair, taken == taken_operand(pair.second, pair.b) ? taken : 0);
     if (!ir_is_arithmetic(instruction->op) || instruction->operand_count == 1) return operand_of(pair, 0);
     Pair left = operand_of(pair, 0), right = operand_of(pair, 1);
-    IrWord by_left = ir_compute(instruction->op, second_value(left), first_value(right), (IrWord){0});
-    IrWord by_right = ir_compute(instruction->op, first_value(left), second_value(right), (IrWord){0});
+    IrWord by_left = ir_compute(instruction->op, second_value(left), first_value(right), (IrWord){});
+    IrWord by_right = ir_compute(instruction->op, first_value(left), second_value(right), (IrWord){});
     double left_effect = difference(instruction->type, first_value(pair), by_left),
            right_effect = difference(instruction->type, first_value(pair), by_right);
     if (left_effect == right_effect) return first_value(left).u != second_value(left).u ? left : right;
@@ -179,15 +179,15 @@ static bool jumps(Pair pair, double gap) {
 IrSiteId blame_jump(const Witness *witness, Vector from, Vector to) {
     const double precision = 2e-7;
     double gap = precision * fmax(vector_length(from), vector_length(vector_subtract(to, from)));
-    double low = run(witness, from, NULL), high = run(witness, to, NULL);
+    double low = run(witness, from, nullptr), high = run(witness, to, nullptr);
     while (vector_length(vector_subtract(to, from)) > gap) {
         Vector middle = vector_scale(vector_add(from, to), 0.5);
-        double value = run(witness, middle, NULL);
+        double value = run(witness, middle, nullptr);
         bool is_before = fabs(value - low) > fabs(high - value);
         *(is_before ? &to : &from) = middle;
         *(is_before ? &high : &low) = value;
     }
-    Arena arena = {0};
+    Arena arena = {};
     Recording first = record(&arena, witness, from), second = record(&arena, witness, to);
     IrSiteId site = 0;
     for (Pair pair = {&first, &second, first.result, second.result}; jumps(pair, gap);
@@ -259,7 +259,7 @@ static void add_gain(Arena *arena, Gains *gains, IrSiteId site, double amount) {
 
 // Only lengths have slopes that can be compared, and only what a line hands on counts.
 static Gains find_gains(Arena *arena, const Recording *runs, double step) {
-    Gains gains = {0};
+    Gains gains = {};
     Pair pair = {&runs[HERE], &runs[AHEAD], runs[HERE].result, runs[AHEAD].result};
     IrSiteId site = instruction_of(&runs[HERE], pair.a)->site;
     double slope = change_of(runs, pair.a) / step;
@@ -282,7 +282,7 @@ static Gains find_gains(Arena *arena, const Recording *runs, double step) {
 // A scale that is divided out again is innocent, so each loss is set against the gain nearest to it in size.
 static void settle_loss(Gains *gains, Gain *loss) {
     while (loss->amount < 0) {
-        Gain *match = NULL;
+        Gain *match = nullptr;
         for (Gain *gain = gains->items; gain < gains->items + gains->count; gain++)
             if (gain->amount > 0 &&
                 (!match || fabs(gain->amount + loss->amount) < fabs(match->amount + loss->amount)))
@@ -299,12 +299,12 @@ IrSiteId blame_slope(const Witness *witness, Vector point, Vector step) {
     Vector other = fabs(step.x) < 0.7 * length ? (Vector){1, 0, 0} : (Vector){0, 1, 0};
     Vector aside = vector_scale(vector_unit(vector_cross(step, other)), length);
     Vector offsets[RUNS] = {{0}, step, aside, vector_scale(vector_cross(step, aside), 1 / length)};
-    Arena arena = {0};
+    Arena arena = {};
     Recording runs[RUNS];
     for (int run = 0; run < RUNS; run++) runs[run] = record(&arena, witness, vector_add(point, offsets[run]));
-    Gains gains = have_one_shape(runs) ? find_gains(&arena, runs, length) : (Gains){0};
+    Gains gains = have_one_shape(runs) ? find_gains(&arena, runs, length) : (Gains){};
     for (size_t i = 0; i < gains.count; i++) settle_loss(&gains, &gains.items[i]);
-    Gain worst = {0};
+    Gain worst = {};
     for (size_t i = 0; i < gains.count; i++)
         if (gains.items[i].amount > worst.amount) worst = gains.items[i];
     arena_free(&arena);

@@ -41,14 +41,14 @@ typedef struct Survey {
     IsomarchError *error;
 } Survey;
 
-// The values, or NULL with an error.
+// The values, or null with an error.
 static float *evaluate(Survey *survey, const Vector *points, size_t count) {
     float *coordinates = ARENA_NEW(&survey->arena, float, 3 * count);
     float *values = ARENA_NEW(&survey->arena, float, count);
     for (size_t i = 0; i < count; i++) vector_store(points[i], &coordinates[3 * i]);
     return scene_evaluate(survey->scene, &survey->frame, false, coordinates, count, values, survey->error)
                ? values
-               : NULL;
+               : nullptr;
 }
 
 static Vector scatter(double u, double v, double radius, bool is_flat) {
@@ -93,7 +93,7 @@ static bool find_slopes(Survey *survey, Suspects *suspects) {
         taps[i] = vector_add(point, vector_scale(axis, nudge_at(survey, point)));
     }
     const float *values = evaluate(survey, taps, (size_t)3 * POINTS);
-    Suspects likely = {0};
+    Suspects likely = {};
     for (size_t i = 0; values && i < POINTS; i++) {
         double here = survey->values[i], nudge = nudge_at(survey, survey->points[i]);
         Vector rise = {values[3 * i] - here, values[3 * i + 1] - here, values[3 * i + 2] - here};
@@ -118,7 +118,7 @@ static bool find_slopes(Survey *survey, Suspects *suspects) {
 // Halving a stretch halves the change along a slope, and leaves a jump as it is.
 static bool find_jumps(Survey *survey, Suspects *suspects) {
     const double stride = survey->reach / POINTS_A_LINE;
-    Suspects likely = {0};
+    Suspects likely = {};
     float (*ends)[2] = arena_allocate(&survey->arena, POINTS * sizeof *ends);
     for (int i = 0; i + 1 < POINTS; i++) {
         const float *value = &survey->values[i];
@@ -165,7 +165,7 @@ static const IrSite *trace(const Survey *survey, IsomarchFlawKind kind, const Su
                       : blame_slope(witness, suspect->from, vector_subtract(suspect->to, suspect->from));
     const IrSite *sites = witness->field->module->sites.items;
     while (id && (!sites[id].file || library_find(sites[id].file))) id = sites[id].caller;
-    return id ? &sites[id] : NULL;
+    return id ? &sites[id] : nullptr;
 }
 
 static void describe(IsomarchFlaw *flaw) {
@@ -250,7 +250,7 @@ bool isomarch_scene_find_flaws(IsomarchScene *scene, const IsomarchFrame *frame,
     bool surveyed = (survey.values = evaluate(&survey, survey.points, POINTS));
     survey.witness = (Witness){pass_add_fuel(scene->planner.field.function), scene->planner.uniforms.items};
     for (IsomarchFlawKind kind = 0; surveyed && kind < COUNT_OF(FINDERS); kind++) {
-        Suspects suspects = {0};
+        Suspects suspects = {};
         surveyed = FINDERS[kind](&survey, &suspects);
         if (surveyed) report(&survey, kind, &suspects);
     }

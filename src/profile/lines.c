@@ -84,7 +84,7 @@ static void find_callers(Ledger *ledger) {
 
 static void charge_function(Ledger *ledger, size_t index) {
     const CountedFunction *counted = &ledger->counting->functions.items[index];
-    Arena arena = {0};
+    Arena arena = {};
     Load *loads = ARENA_NEW(&arena, Load, ledger->module->sites.count);
     for (IrValue at = 1; at < counted->original->count; at++) {
         const IrInstruction *instruction = &counted->original->instructions[at];
@@ -178,7 +178,7 @@ static const char *text_of_line(Arena *arena, const char *text, int line) {
 static void publish_lines(Profile *profile, const IsomarchScene *scene, const Ledger *ledger) {
     const Charges *charges = &ledger->lines;
     Arena *arena = &profile->arena;
-    SourceFiles files = {0};
+    SourceFiles files = {};
     find_file(arena, scene, &files, profile->figures.scene.file);
     IsomarchLineCost *lines = ARENA_NEW(arena, IsomarchLineCost, charges->count);
     profile->figures.renderer_share = 1;

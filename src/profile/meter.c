@@ -23,7 +23,7 @@ typedef struct MeterStep {
     DeviceDispatch dispatch; // of its twin, with no output
     int width, height;
     int shift;                 // as in PlanShape
-    const ShadertoyStep *pass; // or NULL
+    const ShadertoyStep *pass; // or null
     size_t stage;              // of a pass
 } MeterStep;
 
@@ -185,7 +185,7 @@ static bool run_windows(Meter *meter, const MeterStep *step, int first, int last
             own[COUNT_WINDOW].i = window;
             own[COUNT_STRIDE].i = stride;
             own[COUNT_FIRST_ROW].i = top;
-            ran = job_dispatch(device, &run, meter->module, &(double){0}, error) &&
+            ran = job_dispatch(device, &run, meter->module, &(double){}, error) &&
                   device->backend->read_image(device, dispatch.output, meter->tallies, error);
             if (ran) add_tallies(meter, step, rows);
         }

@@ -47,7 +47,7 @@ static bool time_frames(Profile *profile, IsomarchScene *scene, IsomarchError *e
 static void summarise_steps(IsomarchStepCounts *steps, size_t pixels, int limit) {
     enum { MOST = 1 << 20 };
     for (size_t i = 0; i < pixels; i++) steps->most = (int)fmax(steps->most, fmin(steps->map[i], MOST));
-    Arena arena = {0};
+    Arena arena = {};
     size_t *rays = ARENA_NEW(&arena, size_t, steps->most + 1), seen = 0;
     for (size_t i = 0; i < pixels; i++) rays[(int)fmin(steps->map[i], MOST)]++;
     steps->bin_width = steps->most / ISOMARCH_STEP_BINS + 1;
@@ -67,7 +67,7 @@ static bool count_steps(Profile *profile, IsomarchScene *scene, IsomarchError *e
     if (profile_has_rays(figures)) {
         float *map = ARENA_NEW(&profile->arena, float, profile_pixels(&frame));
         frame.pass = ISOMARCH_PASS_STEPS;
-        if (!isomarch_scene_draw(scene, &frame, NULL, error) ||
+        if (!isomarch_scene_draw(scene, &frame, nullptr, error) ||
             !isomarch_scene_read_floats(scene, map, error))
             return false;
         figures->steps.map = map;
@@ -114,14 +114,14 @@ static bool validate(const IsomarchFrame *frame, const IsomarchProfileOptions *o
 
 IsomarchProfile *isomarch_profile_create(IsomarchScene *scene, const IsomarchFrame *frame,
                                          const IsomarchProfileOptions *options, IsomarchError *error) {
-    static const IsomarchProfileOptions DEFAULTS = {0};
+    static const IsomarchProfileOptions DEFAULTS = {};
     if (!options) options = &DEFAULTS;
     IsomarchFrame whole = *frame;
-    whole.region = (IsomarchRegion){0};
+    whole.region = (IsomarchRegion){};
     whole.first_sample = 0;
     if (!whole.samples) whole.samples = 1;
     whole = isomarch_scene_complete_frame(scene, &whole);
-    if (!validate(&whole, options, error)) return NULL;
+    if (!validate(&whole, options, error)) return nullptr;
 
     Profile *profile = calloc(1, sizeof *profile);
     if (!profile) abort();
@@ -136,7 +136,7 @@ IsomarchProfile *isomarch_profile_create(IsomarchScene *scene, const IsomarchFra
     meter_destroy(profile->meter);
     if (is_made) return figures;
     isomarch_profile_destroy(figures);
-    return NULL;
+    return nullptr;
 }
 
 void isomarch_profile_destroy(IsomarchProfile *profile) {

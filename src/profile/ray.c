@@ -43,7 +43,7 @@ static bool run_probe(IsomarchScene *scene, const IsomarchFrame *frame, Probe wh
 
 static IsomarchFrame complete_whole(IsomarchScene *scene, const IsomarchFrame *frame) {
     IsomarchFrame whole = isomarch_frame_of_eye(frame);
-    whole.region = (IsomarchRegion){0};
+    whole.region = (IsomarchRegion){};
     return isomarch_scene_complete_frame(scene, &whole);
 }
 
@@ -54,7 +54,7 @@ bool isomarch_scene_aim_ray(IsomarchScene *scene, const IsomarchFrame *frame, in
         return error_set(error, "the pixel %d,%d is outside the %dx%d picture", x, y, whole.width,
                          whole.height);
     IrWord words[6];
-    if (!run_probe(scene, &whole, PROBE_RAY, &(IrEnvironment){0}, (IrWord[]){{.i = x}, {.i = y}}, words,
+    if (!run_probe(scene, &whole, PROBE_RAY, &(IrEnvironment){}, (IrWord[]){{.i = x}, {.i = y}}, words,
                    error))
         return false;
     memcpy(ray->origin, words, sizeof ray->origin);
@@ -112,7 +112,7 @@ IsomarchCamera isomarch_ray_camera(const IsomarchRay *ray, const IsomarchFrame *
     const double margin = 1.7, nearly_parallel = 1e-3;
     IsomarchFrame whole = isomarch_frame_complete(frame);
     Vector along = vector_from(ray->direction), up = vector_unit(vector_from(whole.camera.up));
-    Vector back = facing ? square_to(vector_unit(vector_from(facing)), along) : (Vector){0};
+    Vector back = facing ? square_to(vector_unit(vector_from(facing)), along) : (Vector){};
     if (!(vector_length(back) > nearly_parallel)) back = vector_cross(along, up);
     if (!(vector_length(back) > nearly_parallel)) back = square_to((Vector){0.1, 0, 1}, along);
     back = vector_unit(back);

@@ -184,7 +184,7 @@ static void add_functions(Text *page, const IsomarchProfile *profile) {
 static void add_source_line(Text *page, const IsomarchProfile *profile, size_t file, int number,
                             const char *text) {
     const char *name = profile->files[file].name;
-    IsomarchLineCost cost = {0};
+    IsomarchLineCost cost = {};
     for (size_t i = 0; i < profile->line_count; i++)
         if (profile->lines[i].line == number && !strcmp(profile->lines[i].file, name))
             cost = profile->lines[i];
@@ -215,7 +215,7 @@ static void add_source(Text *page, const IsomarchProfile *profile, size_t file) 
 }
 
 bool isomarch_profile_save_report(const IsomarchProfile *profile, const char *path, IsomarchError *error) {
-    Arena arena = {0};
+    Arena arena = {};
     Text page = {.arena = &arena};
     add_summary(&page, profile);
     add_stages(&page, profile);

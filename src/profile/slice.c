@@ -17,7 +17,7 @@ enum { FRAME_RATE = 25, PAUSE = FRAME_RATE };
 typedef struct Slice {
     Arena arena;
     IsomarchFrame frame;
-    const IsomarchRay *ray; // or NULL
+    const IsomarchRay *ray; // or null
     uint8_t *pixels;        // with no ray on them
 } Slice;
 
@@ -35,7 +35,7 @@ double isomarch_slice_band_width(const IsomarchFrame *frame) {
 }
 
 static void paint_ray(const IsomarchRay *ray, const IsomarchFrame *frame, double steps, uint8_t *pixels) {
-    Arena arena = {0};
+    Arena arena = {};
     Marks marks = marks_of_ray(&arena, ray, frame, steps);
     marks_paint(&marks, pixels, frame->width, frame->height);
     arena_free(&arena);
@@ -44,7 +44,8 @@ static void paint_ray(const IsomarchRay *ray, const IsomarchFrame *frame, double
 bool isomarch_scene_draw_slice(IsomarchScene *scene, const IsomarchFrame *frame, const IsomarchRay *ray,
                                uint8_t *pixels, IsomarchError *error) {
     IsomarchFrame slice = frame_of_slice(frame);
-    if (!isomarch_scene_draw(scene, &slice, NULL, error) || !isomarch_scene_read_rgba8(scene, pixels, error))
+    if (!isomarch_scene_draw(scene, &slice, nullptr, error) ||
+        !isomarch_scene_read_rgba8(scene, pixels, error))
         return false;
     if (ray) paint_ray(ray, &slice, INFINITY, pixels);
     return true;
@@ -87,7 +88,7 @@ static bool save_movie(Slice *slice, const char *path, const IsomarchProgress *p
     MovieLayout layout = {slice->frame.width, slice->frame.height, FRAME_RATE, .rate_denominator = 1,
                           .is_diagram = true};
     MovieWriter *writer =
-        movie_validate(path, &layout, error) ? movie_writer_open(path, &layout, error) : NULL;
+        movie_validate(path, &layout, error) ? movie_writer_open(path, &layout, error) : nullptr;
     if (!writer) return false;
     size_t size = 4 * profile_pixels(&slice->frame);
     uint8_t *pixels = arena_allocate(&slice->arena, size);
@@ -127,7 +128,7 @@ bool isomarch_scene_save_slice(IsomarchScene *scene, const IsomarchFrame *frame,
     if (!isomarch_slice_validate_path(path, ray, error) || !profile_validate_frame(&slice.frame, error))
         return false;
     slice.pixels = arena_allocate(&slice.arena, 4 * profile_pixels(&slice.frame));
-    bool saved = isomarch_scene_draw_slice(scene, frame, NULL, slice.pixels, error) &&
+    bool saved = isomarch_scene_draw_slice(scene, frame, nullptr, slice.pixels, error) &&
                  (ends_in(path, ".svg")   ? save_svg(&slice, path, error)
                   : ends_in(path, ".png") ? save_png(&slice, path, error)
                                           : save_movie(&slice, path, progress, error));

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <setjmp.h>
-#include <stdalign.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -24,7 +23,7 @@ static void allocations_are_zeroed_aligned_and_apart(void **state) {
 }
 
 static void arrays_and_texts_keep_their_contents_as_they_grow(void **state) {
-    ARRAY(int) numbers = {0};
+    ARRAY(int) numbers = {};
     Text text = {.arena = *state};
     for (int i = 0; i < 10000; i++) {
         ARRAY_PUSH(*state, &numbers, i * i);
@@ -49,7 +48,7 @@ static void errors_name_what_they_know_and_never_overflow(void **state) {
 }
 
 static void reading_stops_at_the_limit(void **state) {
-    Arena arena = {0};
+    Arena arena = {};
     size_t size;
     const char *path = scratch_write(state, "five", "12345", 5);
     assert_string_equal(file_read(&arena, path, 5, &size), "12345");
@@ -83,5 +82,5 @@ int main(void) {
         SCRATCH_TEST(reading_stops_at_the_limit),
         ARENA_TEST(a_pool_visits_each_index_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -60,11 +60,10 @@ static const Answer ANSWERS[] = {
     {IR_UINT_TO_FLOAT, {.i = -1}, {0}, {4294967296.0F}},
 };
 
-static void the_oracle_gives_the_written_answers(void **state) {
-    (void)state;
+static void the_oracle_gives_the_written_answers(void **) {
     for (size_t i = 0; i < COUNT_OF(ANSWERS); i++) {
         const Answer *answer = &ANSWERS[i];
-        IrWord result = ir_compute(answer->op, answer->a, answer->b, (IrWord){0});
+        IrWord result = ir_compute(answer->op, answer->a, answer->b, (IrWord){});
         bool both_nan = ir_ops[answer->op].signature[0] == 'f' && isnan(result.f) && isnan(answer->result.f);
         if (result.u != answer->result.u && !both_nan) fail_msg("answer %zu is %08x", i, result.u);
     }
@@ -165,7 +164,7 @@ static bool is_absorbed(IrOp op, Form form, float a, float b) {
 
 // Zeros of either sign are equal, as are all NaNs.
 static bool conforms(const Device *device, IrOp op, Form form, IrWord a, IrWord b, IrWord result) {
-    IrWord exact = op == IR_SELECT ? (a.f < b.f ? a : b) : ir_compute(op, a, b, (IrWord){0});
+    IrWord exact = op == IR_SELECT ? (a.f < b.f ? a : b) : ir_compute(op, a, b, (IrWord){});
     bool right = result.u == exact.u;
     if (!right && (op == IR_SELECT || ir_ops[op].signature[0] == 'f'))
         right = result.f == exact.f || (isnan(result.f) && isnan(exact.f)) || is_unspecified(op, a.f, b.f) ||
@@ -183,9 +182,9 @@ static int count_wrong_results(Rig *rig, PlanLowering *lowering, IrOp op) {
     choose_operands(operand_type(op), operands);
     DeviceDispatch dispatch = {
         rig_compile(rig, plan_lower_kernel(lowering, arithmetic_kernel(rig, op, operands))),
-        rig_image(rig, OPERANDS, OPERANDS, FORMS, NULL),
+        rig_image(rig, OPERANDS, OPERANDS, FORMS, nullptr),
         {0}};
-    const IrWord *pixels = NULL;
+    const IrWord *pixels = nullptr;
     int wrong = 0;
     for (int run = 0; run < UNIFORM_RUNS; run++) {
         uniforms[0] = operands[(5 * run + 4) % OPERANDS], uniforms[1] = operands[(run + 2) % UNIFORM_RUNS];
@@ -221,7 +220,7 @@ typedef struct Outcome {
 // `run` supplies the uniforms, and `source` is every image.
 static Outcome run_kernel(Rig *rig, const IrFunction *kernel, DeviceRun run, DeviceImage *source) {
     DeviceDispatch dispatch = {.kernel = rig_compile(rig, kernel),
-                               .output = rig_image(rig, WIDTH, HEIGHT, (int)kernel->output_count, NULL)};
+                               .output = rig_image(rig, WIDTH, HEIGHT, (int)kernel->output_count, nullptr)};
     for (int i = 0; i < IR_MAX_IMAGES; i++) dispatch.images[i] = source;
     run.dispatches = &dispatch, run.dispatch_count = 1;
     IrSiteId fault = rig_run(rig, &run).fault;
@@ -253,7 +252,7 @@ static void lanes_leave_a_loop_with_their_own_values(void **state) {
     outputs[1] = ir_result(builder, loop, left);
     outputs[2] = ir_result(builder, loop, low);
     const IrWord *pixel =
-        run_kernel(rig, ir_finish(builder, "loop", outputs, 3), (DeviceRun){0}, NULL).pixels;
+        run_kernel(rig, ir_finish(builder, "loop", outputs, 3), (DeviceRun){}, nullptr).pixels;
     for (int i = 0; i < PIXELS; i++, pixel += 3) {
         int column = i % WIDTH;
         assert_int_equal(pixel[0].i, column + 1);
@@ -292,7 +291,7 @@ static const IrFunction *guarded_calls(Rig *rig, uint32_t counter) {
 
 static Outcome count_columns(Rig *rig, uint32_t fuel, IrSiteId site, int32_t last_skipped) {
     return run_kernel(rig, guarded_calls(rig, add_counter(rig, fuel, site)),
-                      (DeviceRun){.uniforms = &(IrWord){.i = last_skipped}, .uniform_count = 1}, NULL);
+                      (DeviceRun){.uniforms = &(IrWord){.i = last_skipped}, .uniform_count = 1}, nullptr);
 }
 
 // The last column needs nearly all of a call's fuel. Lanes that are idle, or beyond the image, would need
@@ -329,7 +328,7 @@ static void indices_out_of_range_mean_the_nearest_element(void **state) {
                          ir_table(builder, IR_FLOAT, table, extreme)};
     DeviceImage *source = rig_image(rig, COLUMNS, ROWS, CHANNELS, words);
     const IrWord *pixel =
-        run_kernel(rig, ir_finish(builder, "indices", outputs, 4), (DeviceRun){0}, source).pixels;
+        run_kernel(rig, ir_finish(builder, "indices", outputs, 4), (DeviceRun){}, source).pixels;
     for (int i = 0; i < PIXELS; i++, pixel += 4) {
         int column = i % WIDTH, row = i / WIDTH;
         assert_int_equal(
@@ -379,7 +378,7 @@ static void a_kernel_reads_its_neighbours_and_a_coarser_image(void **state) {
     }
     DeviceImage *source = rig_image(rig, COLUMNS, ROWS, 1, words);
     const IrWord *pixel =
-        run_kernel(rig, ir_finish(builder, "nearby", outputs, WAYS), (DeviceRun){0}, source).pixels;
+        run_kernel(rig, ir_finish(builder, "nearby", outputs, WAYS), (DeviceRun){}, source).pixels;
     for (int i = 0; i < PIXELS * WAYS; i++) {
         int way = i % WAYS, column = (i / WAYS % WIDTH + way % 2) >> way / 4,
             row = (i / WAYS / WIDTH + way / 2 % 2) >> way / 4;
@@ -407,7 +406,7 @@ static void a_dispatch_sees_what_earlier_ones_wrote(void **state) {
         float *words = ARENA_NEW(&rig->arena, float, count);
         for (int i = 0; i < count; i++) words[i] = (float)i;
         DeviceImage *first = rig_image(rig, width, height, channels, words);
-        DeviceImage *second = rig_image(rig, width, height, channels, NULL);
+        DeviceImage *second = rig_image(rig, width, height, channels, nullptr);
         DeviceDispatch twice = {
             rig_compile(rig, ir_finish(&doubler, "doubler", doubled, channels)), first, {first}};
         DeviceDispatch dispatches[] = {
@@ -431,7 +430,7 @@ static void a_kernel_may_have_very_many_uniforms(void **state) {
     IrBuilder builder = rig_begin_kernel(rig->module, &x, &y);
     IrValue outputs[] = {ir_uniform(&builder, IR_INT, 5), ir_uniform(&builder, IR_INT, COUNT - 1)};
     Outcome outcome = run_kernel(rig, ir_finish(&builder, "uniforms", outputs, 2),
-                                 (DeviceRun){.uniforms = uniforms, .uniform_count = COUNT}, NULL);
+                                 (DeviceRun){.uniforms = uniforms, .uniform_count = COUNT}, nullptr);
     assert_int_equal(outcome.pixels[0].i, 15);
     assert_int_equal(outcome.pixels[2 * PIXELS - 1].i, 3 * (COUNT - 1));
 }
@@ -491,11 +490,11 @@ int main(void) {
         cmocka_unit_test(random_programs_agree_with_the_interpreter),
         cmocka_unit_test(the_device_closes_in_silence),
     };
-    int failures = cmocka_run_group_tests(oracle, NULL, NULL);
-    failures += cmocka_run_group_tests_name("interpreter", suite, open_interpreter, NULL);
-    failures += cmocka_run_group_tests_name("JIT, 128 bits", suite, open_128_bits, NULL);
-    failures += cmocka_run_group_tests_name("JIT, 256 bits", suite, open_256_bits, NULL);
-    failures += cmocka_run_group_tests_name("JIT, 512 bits", suite, open_512_bits, NULL);
-    failures += cmocka_run_group_tests_name("Vulkan", suite, rig_open_vulkan, NULL);
+    int failures = cmocka_run_group_tests(oracle, nullptr, nullptr);
+    failures += cmocka_run_group_tests_name("interpreter", suite, open_interpreter, nullptr);
+    failures += cmocka_run_group_tests_name("JIT, 128 bits", suite, open_128_bits, nullptr);
+    failures += cmocka_run_group_tests_name("JIT, 256 bits", suite, open_256_bits, nullptr);
+    failures += cmocka_run_group_tests_name("JIT, 512 bits", suite, open_512_bits, nullptr);
+    failures += cmocka_run_group_tests_name("Vulkan", suite, rig_open_vulkan, nullptr);
     return failures;
 }

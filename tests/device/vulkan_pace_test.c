@@ -5,7 +5,6 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #include <cmocka.h>
@@ -24,7 +23,7 @@ typedef struct Frame {
 } Frame;
 
 static Frame simulate(Pace *pace, Load load) {
-    Frame frame = {0};
+    Frame frame = {};
     for (uint32_t first = 0, rows; first < ROWS; first += rows) {
         rows = pace_choose_rows(pace, COLUMNS, ROWS - first, 0);
         assert_in_range(rows, 1, ROWS - first);
@@ -39,15 +38,13 @@ static Frame simulate(Pace *pace, Load load) {
     return frame;
 }
 
-static void a_quick_frame_becomes_one_submission(void **state) {
-    (void)state;
+static void a_quick_frame_becomes_one_submission(void **) {
     Pace pace = {.least_tiles = LEAST_TILES};
     assert_in_range(simulate(&pace, (Load){.frame_milliseconds = 5}).submissions, 2, 4);
     assert_int_equal(simulate(&pace, (Load){.frame_milliseconds = 5}).submissions, 1);
 }
 
-static void a_slow_frame_never_has_a_long_submission(void **state) {
-    (void)state;
+static void a_slow_frame_never_has_a_long_submission(void **) {
     for (int milliseconds = 50; milliseconds < 7000; milliseconds *= 2) {
         Pace pace = {.least_tiles = LEAST_TILES};
         for (int i = 0; i < 3; i++) {
@@ -58,15 +55,13 @@ static void a_slow_frame_never_has_a_long_submission(void **state) {
     }
 }
 
-static void slow_rays_do_not_shrink_slices_below_a_full_gpu(void **state) {
-    (void)state;
+static void slow_rays_do_not_shrink_slices_below_a_full_gpu(void **) {
     Pace pace = {.least_tiles = 2048};
     Frame frame = simulate(&pace, (Load){.frame_milliseconds = 1, .slowest_ray = 3 * PACE_MILLISECONDS});
     assert_true(frame.submissions <= COLUMNS * ROWS / 2048 + 1);
 }
 
-static void a_submission_takes_whole_dispatches_while_they_fit(void **state) {
-    (void)state;
+static void a_submission_takes_whole_dispatches_while_they_fit(void **) {
     Pace pace = {.least_tiles = LEAST_TILES};
     assert_int_equal(pace_choose_rows(&pace, COLUMNS, ROWS, 1), 0); // its cost is unknown
     pace_record(&pace, 0, (uint64_t)COLUMNS * ROWS, 0.3 * PACE_MILLISECONDS);
@@ -74,17 +69,15 @@ static void a_submission_takes_whole_dispatches_while_they_fit(void **state) {
     assert_int_equal(pace_choose_rows(&pace, COLUMNS, ROWS, 0.9 * PACE_MILLISECONDS), 0);
 }
 
-static void a_small_picture_does_not_vouch_for_a_large_one(void **state) {
-    (void)state;
+static void a_small_picture_does_not_vouch_for_a_large_one(void **) {
     Pace pace = {.least_tiles = LEAST_TILES};
     pace_record(&pace, 0, 4, 0);
     assert_int_equal(pace_choose_rows(&pace, COLUMNS, ROWS, 0), 2);
 }
 
-static void the_stride_reaches_every_row_once(void **state) {
-    (void)state;
+static void the_stride_reaches_every_row_once(void **) {
     for (uint32_t rows = 1; rows <= 300; rows++) {
-        bool seen[300] = {0};
+        bool seen[300] = {};
         for (uint32_t i = 0; i < rows; i++) {
             uint32_t row = i * pace_row_stride(rows) % rows;
             assert_false(seen[row]);
@@ -102,5 +95,5 @@ int main(void) {
         cmocka_unit_test(a_small_picture_does_not_vouch_for_a_large_one),
         cmocka_unit_test(the_stride_reaches_every_row_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -216,7 +216,7 @@ static void assert_loss_is_final(Rig *rig, int countdown) {
     assert_false(rig->device->backend->run(rig->device, &run, &report, &error));
     assert_says(&error, "error: the GPU was lost while running a kernel");
     assert_false(
-        rig->device->backend->read_image(rig->device, run.dispatches->output, (float[81]){0}, &error));
+        rig->device->backend->read_image(rig->device, run.dispatches->output, (float[81]){}, &error));
     assert_says(&error, "the GPU was lost earlier");
 }
 
@@ -232,7 +232,7 @@ static bool draw(Device *device, const IrFunction *function, float *pixel, Isoma
     DeviceImage *image = backend->create_image(device, 1, 1, 1, error);
     DeviceRun run = {&(DeviceDispatch){kernels[1], image, {image}}, 1, &(IrWord){.f = 1}, 1};
     bool done = image && backend->write_image(device, image, &(float){5}, error) &&
-                backend->run(device, &run, &(DeviceReport){0}, error) &&
+                backend->run(device, &run, &(DeviceReport){}, error) &&
                 backend->read_image(device, image, pixel, error);
     backend->destroy_image(device, image);
     for (int i = 0; i < 2; i++) backend->destroy_kernel(device, kernels[i]);
@@ -274,8 +274,8 @@ typedef struct Compile {
 
 static void *compile(void *argument) {
     Compile *job = argument;
-    job->device->backend->create_kernels(job->device, &job->function, 1, &job->kernel, &(IsomarchError){0});
-    return NULL;
+    job->device->backend->create_kernels(job->device, &job->function, 1, &job->kernel, &(IsomarchError){});
+    return nullptr;
 }
 
 // The compile cannot end until the frame has, so blocking would be a deadlock.
@@ -287,12 +287,12 @@ static void compiling_does_not_block_drawing(void **state) {
     sem_init(&spy.may_finish, 0, 0);
     context_of(rig)->api.CreateComputePipelines = slow_compile;
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, compile, &job), 0);
+    assert_int_equal(pthread_create(&thread, nullptr, compile, &job), 0);
     sem_wait(&spy.compiling);
     rig_run(rig, &run);
     assert_counted(rig, &run, 9, 1);
     sem_post(&spy.may_finish);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     assert_non_null(job.kernel);
     rig->device->backend->destroy_kernel(rig->device, job.kernel);
 }
@@ -326,12 +326,11 @@ static void discrete_comes_before_integrated_before_software(void **state) {
     assert_int_equal(adapters[2].properties.deviceID, 0);
 }
 
-static void auto_never_takes_a_software_driver(void **state) {
-    (void)state;
+static void auto_never_takes_a_software_driver(void **) {
     IsomarchDeviceInfo best;
     assert_int_equal(vulkan_device_list(&best, 1), 1);
-    Device *device = vulkan_device_create(&(IsomarchDeviceOptions){0}, &(IsomarchError){0});
-    assert_int_equal(device == NULL, best.is_software);
+    Device *device = vulkan_device_create(&(IsomarchDeviceOptions){}, &(IsomarchError){});
+    assert_int_equal(device == nullptr, best.is_software);
     if (device) device->backend->destroy(device);
 }
 
@@ -351,5 +350,5 @@ int main(void) {
         RIG_TEST(discrete_comes_before_integrated_before_software),
         cmocka_unit_test(auto_never_takes_a_software_driver),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -69,7 +69,7 @@ static void every_op_is_valid_in_both_dialects(void **state) {
         IrBuilder builder = rig_begin_kernel(rig->module, &x, &y);
         const char *letters = ir_ops[op].signature + 2;
         for (size_t channel = 0; channel < COUNT_OF(constants); channel++) {
-            IrValue operands[3] = {0};
+            IrValue operands[3] = {};
             for (uint32_t i = 0; letters[i]; i++) {
                 IrType type = letters[i] == 't' ? IR_FLOAT : ir_signature_type(letters[i]);
                 bool constant = letters[1] && i == channel % 2 && type != IR_BOOL;
@@ -96,8 +96,8 @@ static void literals_keep_their_bits(void **state) {
     for (int i = 0; i < 20000; i++) {
         IrWord word = {.u = random_next(&random)};
         const char *literal = emit_literal(&rig->arena, IR_FLOAT, word);
-        assert_int_equal(literal != NULL, isnormal(word.f) != 0);
-        if (literal) assert_true(strchr(literal, '.') && strtof(literal, NULL) == word.f);
+        assert_int_equal(literal != nullptr, isnormal(word.f) != 0);
+        if (literal) assert_true(strchr(literal, '.') && strtof(literal, nullptr) == word.f);
     }
 }
 
@@ -126,7 +126,7 @@ static void a_burn_in_a_callee_counts(void **state) {
     IrValue x, y, burnt = ir_burn(&builder, UINT32_MAX);
     uint32_t callee = ir_module_add_callee(rig->module, ir_finish(&builder, "burner", &burnt, 1));
     builder = rig_begin_kernel(rig->module, &x, &y);
-    ir_call(&builder, callee, NULL, &burnt);
+    ir_call(&builder, callee, nullptr, &burnt);
     const IrFunction *kernel = ir_finish(&builder, "kernel", &burnt, 1);
     assert_true(emit_kernel(&rig->arena, kernel, EMIT_LOADS).burns);
     assert_valid(rig, kernel);
@@ -141,7 +141,7 @@ int main(void) {
         MODULE_TEST(a_burn_in_a_callee_counts),
     };
     glslang_initialize_process();
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     glslang_finalize_process();
     return failures;
 }

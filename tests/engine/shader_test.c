@@ -37,7 +37,8 @@ static int close_shader(void **state) {
 static void draw(void **state, const IsomarchFrame *frame, void *pixels) {
     IsomarchScene *scene = ((Fixture *)*state)->scene;
     IsomarchError error;
-    if (!isomarch_scene_draw(scene, frame, NULL, &error) || !isomarch_scene_read_rgba8(scene, pixels, &error))
+    if (!isomarch_scene_draw(scene, frame, nullptr, &error) ||
+        !isomarch_scene_read_rgba8(scene, pixels, &error))
         fail_msg("%s", error.message);
 }
 
@@ -93,5 +94,5 @@ int main(void) {
         SHADER_TEST(live_input_follows_the_site, GAME),
         SHADER_TEST(a_region_is_that_part_of_the_whole, SLOPES),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,7 +13,7 @@
 
 static bool holds(const FrontProgram *program, const IrFunction *function) {
     IrWord result;
-    ir_interpret(function, &(IrEnvironment){.uniforms = front_uniforms(program)->initial.items}, NULL,
+    ir_interpret(function, &(IrEnvironment){.uniforms = front_uniforms(program)->initial.items}, nullptr,
                  &result);
     return result.u;
 }
@@ -21,7 +21,7 @@ static bool holds(const FrontProgram *program, const IrFunction *function) {
 static void run_all(Arena *arena, const char *definition) {
     static const char path[] = TEST_DATA "/front/language.glsl";
     const FrontProgram *program = compile_program(
-        arena, &(IsomarchSceneOptions){.path = path, .definitions = (const char *[]){definition, NULL}});
+        arena, &(IsomarchSceneOptions){.path = path, .definitions = (const char *[]){definition, nullptr}});
     size_t size, count = 0, failures = 0;
     for (const char *at = file_read(arena, path, SIZE_MAX, &size); (at = strstr(at, "bool test_")); count++) {
         at += strlen("bool ");
@@ -39,5 +39,5 @@ static void on_constants(void **state) { run_all(*state, "KNOWN=const"); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {ARENA_TEST(on_unknown_values), ARENA_TEST(on_constants)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

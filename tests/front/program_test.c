@@ -29,13 +29,13 @@ static const char *put(void **state, const char *name, const char *text) {
 }
 
 static void includes_nest_and_keep_their_lines(void **state) {
-    Arena arena = {0};
+    Arena arena = {};
     put(state, "once.glsl", "#pragma once\n#include \"guarded.glsl\"\nfloat two() { return 2.0 * one(); }");
     put(state, "guarded.glsl",
         "#ifndef G\n#define G\n#include \"once.glsl\"\nfloat one() { return 1.0; }\n#endif\n");
     const char *text = "#include <once.glsl>\n#include \"once.glsl\"\n#if 0\n#include "
                        "\"absent\"\n#endif\nfloat f() { return two(); }";
-    const char *folders[] = {scratch_path(state, ""), NULL};
+    const char *folders[] = {scratch_path(state, ""), nullptr};
     const FrontProgram *program =
         compile_program(&arena, &(IsomarchSceneOptions){.source = text, .include_directories = folders});
     assert_true(compile_run(compile_lower(&arena, program, "f"), 0, 0, 0) == 2);
@@ -47,7 +47,7 @@ static void includes_nest_and_keep_their_lines(void **state) {
 }
 
 static void bad_includes_are_named(void **state) {
-    Arena arena = {0};
+    Arena arena = {};
     put(state, "b.glsl", "\n#include \"a.glsl\"\n");
     IsomarchSceneOptions options = {.path = put(state, "a.glsl", "#include \"b.glsl\"\n")};
     compile_assert_contains(refusal_of(&arena, &options),
@@ -120,7 +120,7 @@ static void the_distance_function_is_found(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const FrontProgram *program = compile_program(*state, &(IsomarchSceneOptions){.source = cases[i][0]});
         assert_string_equal(
-            front_describe(program, front_find_distance(program, NULL, &(IsomarchError){0})).function,
+            front_describe(program, front_find_distance(program, nullptr, &(IsomarchError){})).function,
             cases[i][1]);
     }
 }
@@ -156,5 +156,5 @@ int main(void) {
         ARENA_TEST(a_long_sum_is_taken),
         ARENA_TEST(huge_arrays_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

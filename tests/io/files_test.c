@@ -57,7 +57,7 @@ static void a_saved_picture_equals_one_draw(void **state) {
 
     size_t size, row_floats = 3 * (size_t)large_frame.width, row_size = row_floats * sizeof(float);
     float *pixels = test_malloc(large_frame.height * row_size);
-    assert_true(isomarch_scene_draw(sphere.scene, &large_frame, NULL, &error));
+    assert_true(isomarch_scene_draw(sphere.scene, &large_frame, nullptr, &error));
     assert_true(isomarch_scene_read_floats(sphere.scene, pixels, &error));
     const char *saved = scratch_read(state, "a.pfm", &size);
     for (int y = 0; y < large_frame.height; y++)
@@ -74,7 +74,7 @@ static void a_bad_frame_makes_no_file(void **state) {
         IsomarchFrame frame = large_frame;
         frame.width = widths[i];
         assert_false(
-            isomarch_scene_save_image(sphere.scene, &frame, scratch_path(state, "a.png"), NULL, &error));
+            isomarch_scene_save_image(sphere.scene, &frame, scratch_path(state, "a.png"), nullptr, &error));
     }
     assert_int_equal(scratch_count_files(state), 0);
     sphere_destroy(sphere);
@@ -98,7 +98,7 @@ static void cancelling_keeps_the_old_file(void **state) {
     assert_string_equal(error.message, "error: cancelled");
 
     progress.user = &(Listener){.cancel_at = 0.7};
-    assert_false(isomarch_scene_evaluate_file(sphere.scene, &(IsomarchEvaluation){0}, points, output,
+    assert_false(isomarch_scene_evaluate_file(sphere.scene, &(IsomarchEvaluation){}, points, output,
                                               &progress, &error));
     assert_string_equal(error.message, "error: cancelled");
     size_t size;
@@ -113,5 +113,5 @@ int main(void) {
         SCRATCH_TEST(a_bad_frame_makes_no_file),
         SCRATCH_TEST(cancelling_keeps_the_old_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

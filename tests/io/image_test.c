@@ -65,7 +65,7 @@ static void png_holds_the_bytes_without_alpha(void **state) {
     assert_int_equal(image.height, color.height);
     size_t count = (size_t)color.width * color.height;
     uint8_t (*pixels)[3] = test_malloc(count * sizeof *pixels);
-    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    assert_true(png_image_finish_read(&image, nullptr, pixels, 0, nullptr));
     for (size_t i = 0; i < count; i++) assert_memory_equal(pixels[i], &noise[i], 3);
     test_free(pixels);
     test_free(noise);
@@ -80,7 +80,7 @@ static void check_exr(const char *path, const ImageLayout *layout, size_t noisy_
     assert_true(write_image(path, layout, words, &error));
     float *rgba;
     int width, height;
-    assert_int_equal(LoadEXR(&rgba, &width, &height, path, NULL), TINYEXR_SUCCESS);
+    assert_int_equal(LoadEXR(&rgba, &width, &height, path, nullptr), TINYEXR_SUCCESS);
     assert_int_equal(width, layout->width);
     assert_int_equal(height, layout->height);
     for (size_t i = 0; i < count; i++)
@@ -182,5 +182,5 @@ int main(void) {
         SCRATCH_TEST(discarding_keeps_the_old_file),
         SCRATCH_TEST(a_failed_write_says_why_and_keeps_the_old_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -92,5 +92,5 @@ int main(void) {
         SCRATCH_TEST(bad_preambles_are_refused),
         SCRATCH_TEST(written_values_are_aligned_and_read_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

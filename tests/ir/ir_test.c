@@ -28,10 +28,9 @@ static const struct { IrOp op; IrWord a, b, result; } EDGES[] = {
 };
 // clang-format on
 
-static void each_edge_case_has_its_meaning(void **state) {
-    (void)state;
+static void each_edge_case_has_its_meaning(void **) {
     for (size_t i = 0; i < COUNT_OF(EDGES); i++)
-        if (ir_compute(EDGES[i].op, EDGES[i].a, EDGES[i].b, (IrWord){0}).u != EDGES[i].result.u)
+        if (ir_compute(EDGES[i].op, EDGES[i].a, EDGES[i].b, (IrWord){}).u != EDGES[i].result.u)
             fail_msg("case %zu, of %s", i, ir_ops[EDGES[i].op].name);
 }
 
@@ -111,5 +110,5 @@ int main(void) {
         ARENA_TEST(identities_keep_values),
         ARENA_TEST(the_validator_names_each_broken_rule),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

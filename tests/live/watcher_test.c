@@ -67,5 +67,5 @@ int main(void) {
         SCRATCH_TEST(a_missing_folder_is_awaited),
         SCRATCH_TEST(any_file_leaves_out_the_swap_files_of_editors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

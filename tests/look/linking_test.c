@@ -25,17 +25,15 @@ static const IrFunction *shading_of(Arena *arena, const char *source) {
     return plan_simplify(plan_renderer_function(link_scene(arena, source), "probe_shading"));
 }
 
-static void test_the_default_shading_is_arithmetic_alone(void **state) {
-    (void)state;
-    Arena arena = {0};
+static void test_the_default_shading_is_arithmetic_alone(void **) {
+    Arena arena = {};
     const IrFunction *shading = shading_of(&arena, BALL);
     assert_false(ir_contains(shading, IR_LOOP) || ir_contains(shading, IR_CALL));
     arena_free(&arena);
 }
 
-static void test_constant_settings_add_no_code(void **state) {
-    (void)state;
-    Arena arena = {0};
+static void test_constant_settings_add_no_code(void **) {
+    Arena arena = {};
     const IrFunction *bare = shading_of(&arena, BALL);
     const IrFunction *painted = shading_of(&arena, BALL MATERIAL("m.color = vec3(0.1, 0.2, 0.3);")
                                                        LOOK("look.bounces = 9;") SHADE("hit.color"));
@@ -45,8 +43,7 @@ static void test_constant_settings_add_no_code(void **state) {
     arena_free(&arena);
 }
 
-static void test_needs_follow_what_is_read(void **state) {
-    (void)state;
+static void test_needs_follow_what_is_read(void **) {
     static const struct {
         const char *source;
         bool plain_march, shadow, uses_time;
@@ -61,7 +58,7 @@ static void test_needs_follow_what_is_read(void **state) {
         {BALL SHADE("hit.steps, hit.shadow, 0"), true, true, false},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Arena arena = {0};
+        Arena arena = {};
         Planner *planner = link_scene(&arena, CASES[i].source);
         LookNeeds needs = look_needs(planner);
         if (needs.plain_march != CASES[i].plain_march || needs.visibility[0] != CASES[i].shadow ||
@@ -77,5 +74,5 @@ int main(void) {
         cmocka_unit_test(test_constant_settings_add_no_code),
         cmocka_unit_test(test_needs_follow_what_is_read),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

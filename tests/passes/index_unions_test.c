@@ -56,7 +56,7 @@ static void assert_agree(const IrFunction *whole, const IrFunction *indexed, flo
     uint32_t random = 7;
     for (int i = 0; i < POINTS; i++) {
         float span = i % 10 ? 1.2F : exp2f(random_between(&random, 0, 10));
-        IrWord arguments[4] = {0}, time = {random_between(&random, 0, 7)}, wanted, exact, near;
+        IrWord arguments[4] = {}, time = {random_between(&random, 0, 7)}, wanted, exact, near;
         for (int axis = 0; axis < 3; axis++) arguments[axis].f = random_between(&random, -span, span);
         IrEnvironment environment = {.uniforms = &time};
         ir_interpret(whole, &environment, arguments, &wanted);
@@ -171,5 +171,5 @@ int main(void) {
         ARENA_TEST(a_loop_over_parts_is_indexed),
         ARENA_TEST(what_would_not_gain_is_left_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

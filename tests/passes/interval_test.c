@@ -45,7 +45,7 @@ static void intervals_contain_every_sampled_value(void **state) {
     for (int program = 0; program < PROGRAMS; program++) {
         const IrFunction *field = random_field(ir_module_create(*state), &random);
         IrWord uniform = {random_between(&random, -2, 2)};
-        IrBatch batch = ir_batch_create(*state, pass_enclose(field, program % 4 ? &uniform : NULL));
+        IrBatch batch = ir_batch_create(*state, pass_enclose(field, program % 4 ? &uniform : nullptr));
         for (int i = 0; i < 3 * IR_BATCH_LANES; i++) {
             batch.arguments[INTERVAL_CENTRE + i % 3].words[i / 3].f = random_between(&random, -2, 2);
             batch.arguments[INTERVAL_HALF_SIZE + i % 3].words[i / 3].f =
@@ -62,7 +62,7 @@ static void intervals_contain_every_sampled_value(void **state) {
 static Interval enclose(Arena *arena, const char *body, float x, float half) {
     const char *text = arena_format(arena, "float f(vec3 p) { %s }", body);
     IrWord box[] = {{x}, {0}, {0}, {half}, {half}, {half}}, found[7];
-    ir_interpret(pass_enclose(compile_text(arena, text), NULL), &(IrEnvironment){0}, box, found);
+    ir_interpret(pass_enclose(compile_text(arena, text), nullptr), &(IrEnvironment){}, box, found);
     return (Interval){found[0].f, found[1].f, found[2].f, found[3].f, {found[4].f, found[5].f, found[6].f}};
 }
 
@@ -99,5 +99,5 @@ int main(void) {
         ARENA_TEST(repetition_stays_in_its_period),
         ARENA_TEST(branches_are_joined_and_loops_are_unknown),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

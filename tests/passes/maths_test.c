@@ -65,7 +65,7 @@ static void special_values_are_as_in_the_interpreter(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *name = ir_ops[cases[i].op].name;
         float found = compile_run(maths(state, name), cases[i].a, cases[i].b, 0);
-        float wanted = ir_compute(cases[i].op, (IrWord){cases[i].a}, (IrWord){cases[i].b}, (IrWord){0}).f;
+        float wanted = ir_compute(cases[i].op, (IrWord){cases[i].a}, (IrWord){cases[i].b}, (IrWord){}).f;
         if (isnan(wanted) ? !isnan(found) : found != wanted)
             fail_msg("%s(%g, %g) is %g", name, cases[i].a, cases[i].b, found);
     }
@@ -76,5 +76,5 @@ int main(void) {
         ARENA_TEST(errors_are_within_the_stated_bounds),
         ARENA_TEST(special_values_are_as_in_the_interpreter),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

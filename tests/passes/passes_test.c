@@ -14,7 +14,9 @@
 
 #include <cmocka.h>
 
-static const IrFunction *copy_plainly(const IrFunction *function) { return ir_rewrite(function, NULL, NULL); }
+static const IrFunction *copy_plainly(const IrFunction *function) {
+    return ir_rewrite(function, nullptr, nullptr);
+}
 
 static void assert_same_results(const IrFunction *before, const IrFunction *after, const IrFunction *prelude,
                                 uint32_t seed) {
@@ -22,7 +24,7 @@ static void assert_same_results(const IrFunction *before, const IrFunction *afte
     IrWord *uniforms = ARENA_NEW(before->module->arena, IrWord, RANDOM_KERNEL_UNIFORMS + before->count);
     IrEnvironment environment = {.uniforms = uniforms, .images = &(IrImage){pixels, 2, 2, 2}};
     for (int i = 0; i < RANDOM_KERNEL_UNIFORMS; i++) uniforms[i].i = (int32_t)(random_next(&seed) % 12) - 2;
-    if (prelude) ir_interpret(prelude, &environment, NULL, &uniforms[RANDOM_KERNEL_UNIFORMS]);
+    if (prelude) ir_interpret(prelude, &environment, nullptr, &uniforms[RANDOM_KERNEL_UNIFORMS]);
     for (int pixel = 0; pixel < 9; pixel++) {
         IrWord arguments[] = {{.i = 4 * (pixel % 3)}, {.i = 3 * (pixel / 3)}}, wanted[4], found[4];
         ir_interpret(before, &environment, arguments, wanted);
@@ -38,7 +40,7 @@ static void passes_keep_the_results_of_random_kernels(void **state) {
     for (uint32_t seed = 1; seed <= 100; seed++) {
         const IrFunction *kernel = random_kernel(ir_module_create(*state), seed), *prelude;
         for (size_t i = 0; i < COUNT_OF(passes); i++)
-            assert_same_results(kernel, passes[i](kernel), NULL, seed);
+            assert_same_results(kernel, passes[i](kernel), nullptr, seed);
         const IrFunction *hoisted = pass_hoist(kernel, RANDOM_KERNEL_UNIFORMS, &prelude);
         assert_same_results(kernel, hoisted, prelude, seed);
     }
@@ -99,8 +101,8 @@ static void fuel_ends_an_endless_loop_and_names_it(void **state) {
     assert_false(ir_contains(pass_add_fuel(of_body(state, "for (int i = 0; i < 99; i++) x += y; return x;")),
                              IR_BURN));
     const IrFunction *endless = pass_add_fuel(of_body(state, "\n\nwhile (x < 1.0) x *= y; return x;"));
-    IrEnvironment environment = {0};
-    ir_interpret(endless, &environment, (IrWord[]){{0}, {0}, {0}}, &(IrWord){0});
+    IrEnvironment environment = {};
+    ir_interpret(endless, &environment, (IrWord[]){{0}, {0}, {0}}, &(IrWord){});
     assert_int_equal(endless->module->sites.items[environment.fault].line, 3);
 }
 
@@ -138,8 +140,8 @@ static void derivatives_match_differences(void **state) {
         for (int trial = 0; trial < 60; trial++) {
             IrWord p[3], found[4];
             for (int k = 0; k < 3; k++) p[k].f = 0.3F + (float)(random_next(&seed) % 1000) / 1000;
-            ir_interpret(gradient, &(IrEnvironment){0}, p, found);
-            float d[3] = {0};
+            ir_interpret(gradient, &(IrEnvironment){}, p, found);
+            float d[3] = {};
             d[trial % 3] = step;
             float rise = compile_run(function, p[0].f + d[0], p[1].f + d[1], p[2].f + d[2]) -
                          compile_run(function, p[0].f - d[0], p[1].f - d[1], p[2].f - d[2]);
@@ -198,7 +200,7 @@ static void derivatives_of_random_programs_match_differences(void **state) {
 static void the_slope_of_length_is_finite_at_the_origin(void **state) {
     IrWord found[4];
     ir_interpret(pass_differentiate(of_body(state, "return length(max(vec2(x, y), 0.0)) + z;")),
-                 &(IrEnvironment){0}, (IrWord[]){{-1}, {-1}, {0}}, found);
+                 &(IrEnvironment){}, (IrWord[]){{-1}, {-1}, {0}}, found);
     assert_true(found[1].f == 0 && found[2].f == 0 && found[3].f == 1);
 }
 
@@ -237,5 +239,5 @@ int main(void) {
         ARENA_TEST(derivatives_of_random_programs_match_differences),
         ARENA_TEST(the_slope_of_length_is_finite_at_the_origin),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,10 +4,7 @@
 
 // Drivers keep memory in their globals until exit. Once one is unloaded, LeakSanitizer can neither see those
 // globals nor name the culprit, so nothing is ever unloaded.
-int dlclose(void *handle) {
-    (void)handle;
-    return 0;
-}
+int dlclose(void *) { return 0; }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are the sanitizers'
 const char *__lsan_default_suppressions(void);

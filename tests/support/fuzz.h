@@ -12,6 +12,6 @@ typedef struct FuzzSeeds {
 // The first `quick` seeds, or with ISOMARCH_FUZZ=N, the N times as many that follow them.
 static inline FuzzSeeds fuzz_seeds(uint32_t quick) {
     const char *text = getenv("ISOMARCH_FUZZ");
-    uint32_t times = text ? (uint32_t)strtoul(text, NULL, 10) : 0;
+    uint32_t times = text ? (uint32_t)strtoul(text, nullptr, 10) : 0;
     return times ? (FuzzSeeds){quick, quick * (1 + times)} : (FuzzSeeds){0, quick};
 }

@@ -23,34 +23,30 @@ struct DeviceImage {
 
 static Arena *arena_of(Device *device) { return ((InterpreterDevice *)device)->arena; }
 
-static void destroy(Device *device) { (void)device; }
-static void destroy_kernel(Device *device, DeviceKernel *kernel) { (void)device, (void)kernel; }
-static void destroy_image(Device *device, DeviceImage *image) { (void)device, (void)image; }
+static void destroy(Device *) {}
+static void destroy_kernel(Device *, DeviceKernel *) {}
+static void destroy_image(Device *, DeviceImage *) {}
 
 static bool create_kernels(Device *device, const IrFunction *const *functions, size_t count,
-                           DeviceKernel **kernels, IsomarchError *error) {
-    (void)error;
+                           DeviceKernel **kernels, IsomarchError *) {
     for (size_t i = 0; i < count; i++)
         kernels[i] = arena_copy(arena_of(device), &(DeviceKernel){functions[i]}, sizeof(DeviceKernel));
     return true;
 }
 
-static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *error) {
-    (void)error;
+static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *) {
     size_t count = (size_t)width * height * channels;
     IrWord *words = ARENA_NEW(arena_of(device), IrWord, count);
     DeviceImage image = {words, {&words->f, width, height, channels}, count * sizeof *words};
     return arena_copy(arena_of(device), &image, sizeof image);
 }
 
-static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *error) {
-    (void)device, (void)error;
+static bool write_image(Device *, DeviceImage *image, const void *pixels, IsomarchError *) {
     memcpy(image->words, pixels, image->size);
     return true;
 }
 
-static bool read_image(Device *device, const DeviceImage *image, void *pixels, IsomarchError *error) {
-    (void)device, (void)error;
+static bool read_image(Device *, const DeviceImage *image, void *pixels, IsomarchError *) {
     memcpy(pixels, image->words, image->size);
     return true;
 }
@@ -62,9 +58,8 @@ static void dispatch(const IrFunction *kernel, IrEnvironment *environment, Devic
             ir_interpret(kernel, environment, (IrWord[]){{.i = x}, {.i = y}}, pixel);
 }
 
-static bool run_dispatches(Device *device, const DeviceRun *run, DeviceReport *report, IsomarchError *error) {
-    (void)device, (void)error;
-    IrImage images[IR_MAX_IMAGES] = {0};
+static bool run_dispatches(Device *, const DeviceRun *run, DeviceReport *report, IsomarchError *) {
+    IrImage images[IR_MAX_IMAGES] = {};
     IrEnvironment environment = {.uniforms = run->uniforms, .images = images};
     for (const DeviceDispatch *next = run->dispatches; next < run->dispatches + run->dispatch_count; next++) {
         for (int i = 0; i < IR_MAX_IMAGES; i++)

@@ -59,7 +59,7 @@ static IrValue arithmetic(Generator *generator) {
     IrBuilder *builder = &generator->builder;
     IrOp op = ops[below(generator, COUNT_OF(ops))];
     IrType any = any_type(generator);
-    IrValue operands[3] = {0};
+    IrValue operands[3] = {};
     const char *letters = ir_ops[op].signature + 2;
     for (int i = 0; letters[i]; i++)
         operands[i] = pick(generator, letters[i] == 't' ? any : ir_signature_type(letters[i]));
@@ -72,7 +72,7 @@ static void add_branch(Generator *generator, int depth) {
     IrBuilder *builder = &generator->builder;
     size_t scope = generator->values.count;
     IrValue condition = pick(generator, IR_BOOL), sides[2][CARRIES];
-    if (ir_is_constant(builder, condition, NULL)) return;
+    if (ir_is_constant(builder, condition, nullptr)) return;
     IrValue branch = ir_if(builder, condition);
     for (int side = 0; side < 2; side++) {
         add_statements(generator, (int)below(generator, NESTED_STATEMENTS), depth + 1);

@@ -10,7 +10,7 @@ typedef struct Rig {
     Arena arena;
     IrModule *module;
     Device *device;
-    const char *validation_log; // its path; NULL unless the device is Vulkan
+    const char *validation_log; // its path; null unless the device is Vulkan
     ARRAY(DeviceKernel *) kernels;
     ARRAY(DeviceImage *) images;
 } Rig;
@@ -30,7 +30,7 @@ IrBuilder rig_begin_kernel(IrModule *module, IrValue *x, IrValue *y);
 IrSiteId rig_new_site(IrModule *module);
 
 const DeviceKernel *rig_compile(Rig *rig, const IrFunction *function);
-// `pixels` may be NULL.
+// `pixels` may be null.
 DeviceImage *rig_image(Rig *rig, int width, int height, int channels, const void *pixels);
 DeviceReport rig_run(Rig *rig, const DeviceRun *run);
 // `count` is the image's size in words.

@@ -27,10 +27,7 @@ int scratch_create(void **state) {
     return mkdtemp(scratch->folder) ? 0 : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) { return remove(path); }
 
 int scratch_destroy(void **state) {
     Scratch *scratch = *state;

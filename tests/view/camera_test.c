@@ -16,8 +16,7 @@ static void assert_point(const float point[3], float x, float y, float z) {
     assert_true(hypotf(hypotf(point[0] - x, point[1] - y), point[2] - z) < 1e-4F);
 }
 
-static void orbiting_circles_the_target(void **state) {
-    (void)state;
+static void orbiting_circles_the_target(void **) {
     IsomarchCamera camera = start;
     camera_orbit(&camera, quarter_turn, 0);
     assert_point(camera.eye, -4, 2, 3);
@@ -26,8 +25,7 @@ static void orbiting_circles_the_target(void **state) {
     assert_point(camera.target, 1, 2, 3);
 }
 
-static void moves_respect_another_up(void **state) {
-    (void)state;
+static void moves_respect_another_up(void **) {
     IsomarchCamera camera = {.eye = {0, -5, 0}, .up = {0, 0, 2}, .fov = 90};
     camera_orbit(&camera, quarter_turn, 0);
     assert_point(camera.eye, -5, 0, 0);
@@ -35,8 +33,7 @@ static void moves_respect_another_up(void **state) {
     assert_point(camera.eye, -5, 0, 3);
 }
 
-static void a_pixel_has_its_point_in_each_projection(void **state) {
-    (void)state;
+static void a_pixel_has_its_point_in_each_projection(void **) {
     IsomarchFrame frame = {.width = 2, .height = 1, .camera = start};
     float point[3];
     camera_point_at(&frame, 1, 0, sqrtf(2), point);
@@ -49,23 +46,20 @@ static void a_pixel_has_its_point_in_each_projection(void **state) {
     assert_point(point, 3, 2, 8);
 }
 
-static void orbiting_stops_short_of_the_pole(void **state) {
-    (void)state;
+static void orbiting_stops_short_of_the_pole(void **) {
     IsomarchCamera camera = start;
     for (int i = 0; i < 100; i++) camera_orbit(&camera, 0, -0.5F);
     assert_true(camera.eye[1] > 6.99F && camera.eye[2] > 3);
 }
 
-static void looking_turns_about_the_eye(void **state) {
-    (void)state;
+static void looking_turns_about_the_eye(void **) {
     IsomarchCamera camera = start;
     camera_look(&camera, quarter_turn, asinf(0.6F));
     assert_point(camera.eye, 1, 2, 8);
     assert_point(camera.target, 5, 5, 8);
 }
 
-static void zooming_never_reaches_the_target(void **state) {
-    (void)state;
+static void zooming_never_reaches_the_target(void **) {
     IsomarchCamera camera = start;
     camera_zoom(&camera, 0.5F);
     assert_point(camera.eye, 1, 2, 5.5F);
@@ -73,8 +67,7 @@ static void zooming_never_reaches_the_target(void **state) {
     assert_true(camera.eye[2] > 3 && camera.eye[2] < 3.001F);
 }
 
-static void panning_keeps_the_target_under_the_pointer(void **state) {
-    (void)state;
+static void panning_keeps_the_target_under_the_pointer(void **) {
     IsomarchFrame frame = {.width = 101, .height = 101, .camera = start};
     camera_pan(&frame.camera, 30.0F / 101, 20.0F / 101);
     float point[3];
@@ -82,8 +75,7 @@ static void panning_keeps_the_target_under_the_pointer(void **state) {
     assert_point(point, 1, 2, 3);
 }
 
-static void flying_is_as_fast_on_a_diagonal(void **state) {
-    (void)state;
+static void flying_is_as_fast_on_a_diagonal(void **) {
     IsomarchCamera camera = start;
     camera_fly(&camera, (float[]){1, 0, 1}, sqrtf(2));
     assert_point(camera.eye, 2, 2, 7);
@@ -92,8 +84,7 @@ static void flying_is_as_fast_on_a_diagonal(void **state) {
 }
 
 // The surface is the plane z = 7, and it is measured only at every 20th step, as with slow frames.
-static void a_dive_nears_the_surface_without_crossing_it(void **state) {
-    (void)state;
+static void a_dive_nears_the_surface_without_crossing_it(void **) {
     IsomarchCamera camera = start, measured = start;
     for (int step = 0; step < 200; step++) {
         if (step % 20 == 0) measured = camera;
@@ -103,8 +94,7 @@ static void a_dive_nears_the_surface_without_crossing_it(void **state) {
     assert_true(camera.eye[2] > 7 && camera.eye[2] < 7.01F);
 }
 
-static void flight_has_a_usable_speed_in_any_field(void **state) {
-    (void)state;
+static void flight_has_a_usable_speed_in_any_field(void **) {
     const float clearances[] = {0, -1, 1e30F, INFINITY, NAN};
     for (size_t i = 0; i < sizeof clearances / sizeof *clearances; i++) {
         float speed = camera_flight_speed(&start, clearances[i], start.eye);
@@ -112,8 +102,7 @@ static void flight_has_a_usable_speed_in_any_field(void **state) {
     }
 }
 
-static void an_eye_at_its_target_can_move_away(void **state) {
-    (void)state;
+static void an_eye_at_its_target_can_move_away(void **) {
     IsomarchCamera camera = {.fov = 45};
     camera_zoom(&camera, 2);
     assert_true(camera.eye[2] > 0);
@@ -133,5 +122,5 @@ int main(void) {
         cmocka_unit_test(flight_has_a_usable_speed_in_any_field),
         cmocka_unit_test(an_eye_at_its_target_can_move_away),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

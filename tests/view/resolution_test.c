@@ -18,7 +18,7 @@ typedef struct Drawn {
 
 // A scene that takes `full` milliseconds at the window's size, and 2 more whatever the size.
 static Drawn simulate(Resolution *resolution, double full, int frames) {
-    Drawn drawn = {0};
+    Drawn drawn = {};
     for (int i = 0; i < frames; i++) {
         drawn = (Drawn){WIDTH, HEIGHT, 0};
         resolution_choose(resolution, &drawn.width, &drawn.height);
@@ -28,31 +28,27 @@ static Drawn simulate(Resolution *resolution, double full, int frames) {
     return drawn;
 }
 
-static void a_quick_scene_gets_every_pixel(void **state) {
-    (void)state;
+static void a_quick_scene_gets_every_pixel(void **) {
     Resolution resolution = {.budget = BUDGET};
     Drawn drawn = simulate(&resolution, 20, 10);
     assert_int_equal(drawn.width, WIDTH);
     assert_int_equal(drawn.height, HEIGHT);
 }
 
-static void an_unknown_or_hopeless_scene_gets_a_quarter_of_the_width(void **state) {
-    (void)state;
+static void an_unknown_or_hopeless_scene_gets_a_quarter_of_the_width(void **) {
     Resolution resolution = {.budget = BUDGET};
     assert_int_equal(simulate(&resolution, 5000, 1).width, WIDTH / 4);
     assert_int_equal(simulate(&resolution, 5000, 10).width, WIDTH / 4);
 }
 
-static void the_budget_is_met_soon_after_the_load_changes(void **state) {
-    (void)state;
+static void the_budget_is_met_soon_after_the_load_changes(void **) {
     Resolution resolution = {.budget = BUDGET};
     simulate(&resolution, 60, 20);
     assert_in_range(simulate(&resolution, 180, 4).milliseconds, BUDGET * 0.6, BUDGET);
     assert_in_range(simulate(&resolution, 60, 12).milliseconds, BUDGET * 0.6, BUDGET);
 }
 
-static void noise_does_not_change_the_size(void **state) {
-    (void)state;
+static void noise_does_not_change_the_size(void **) {
     Resolution resolution = {.budget = BUDGET};
     int width = simulate(&resolution, 100, 20).width;
     for (int i = 0; i < 100; i++) assert_int_equal(simulate(&resolution, 100 + 5 * sin(i), 1).width, width);
@@ -62,7 +58,7 @@ static void noise_does_not_change_the_size(void **state) {
 static double refine(const IsomarchFrame *frame, double full, int samples_in_row[HEIGHT]) {
     Resolution resolution = {.budget = BUDGET, .pixel_cost = full / (WIDTH * HEIGHT)};
     Refinement refinement = refinement_start(frame, &resolution, false);
-    IsomarchFrame last = {0};
+    IsomarchFrame last = {};
     double longest = 0;
     while (!refinement.done) {
         IsomarchFrame slice = refinement.slice;
@@ -81,19 +77,17 @@ static double refine(const IsomarchFrame *frame, double full, int samples_in_row
     return longest;
 }
 
-static void refinement_samples_every_row_in_short_slices(void **state) {
-    (void)state;
+static void refinement_samples_every_row_in_short_slices(void **) {
     const double costs[] = {0.5, 20, 170, 2000};
     for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) {
-        int samples[HEIGHT] = {0};
+        int samples[HEIGHT] = {};
         IsomarchFrame frame = {.width = WIDTH, .height = HEIGHT, .samples = 16};
         assert_true(refine(&frame, costs[i], samples) <= BUDGET);
         for (int y = 0; y < HEIGHT; y++) assert_int_equal(samples[y], 16);
     }
 }
 
-static void a_sharp_depth_view_needs_no_refinement(void **state) {
-    (void)state;
+static void a_sharp_depth_view_needs_no_refinement(void **) {
     IsomarchFrame frame = {.width = WIDTH, .height = HEIGHT, .samples = 16, .pass = ISOMARCH_PASS_DEPTH};
     assert_true(refinement_start(&frame, &(Resolution){.budget = BUDGET, .pixel_cost = 1e-6}, true).done);
 }
@@ -107,5 +101,5 @@ int main(void) {
         cmocka_unit_test(refinement_samples_every_row_in_short_slices),
         cmocka_unit_test(a_sharp_depth_view_needs_no_refinement),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

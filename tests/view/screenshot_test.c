@@ -23,36 +23,33 @@ static void assert_command_has(LiveOptions options, IsomarchFrame frame, Paramet
     free(command);
 }
 
-static void defaults_are_left_out(void **state) {
-    (void)state;
+static void defaults_are_left_out(void **) {
     char *command = screenshot_command(&(LiveOptions){.scene.path = "a.glsl"}, &plain_frame, false,
-                                       &(Parameters){0}, "out.png");
+                                       &(Parameters){}, "out.png");
     assert_string_equal(
         command,
         "isomarch render a.glsl -o out.png --size 64x48 --eye 0,0.1,-3 --target 0,0,0 --fov 45 --samples 16");
     free(command);
 }
 
-static void every_setting_is_passed_on(void **state) {
-    (void)state;
+static void every_setting_is_passed_on(void **) {
     LiveOptions options = {.device = {.kind = ISOMARCH_DEVICE_CPU, .cpu = "haswell"},
                            .scene = {.path = "a.glsl",
                                      .entry = "map",
-                                     .include_directories = (const char *[]){"one", "two", NULL},
-                                     .definitions = (const char *[]){"N=2", NULL}}};
+                                     .include_directories = (const char *[]){"one", "two", nullptr},
+                                     .definitions = (const char *[]){"N=2", nullptr}}};
     IsomarchFrame frame = {.camera.far = 50,
                            .time = 1.0F / 3,
                            .pass = ISOMARCH_PASS_STEPS,
                            .steps = 99,
                            .tolerance = 2,
                            .plain = true};
-    assert_command_has(options, frame, (Parameters){0},
+    assert_command_has(options, frame, (Parameters){},
                        " --far 50 --time 0.33333334 --pass steps --steps 99 --tolerance 2 --plain"
                        " --entry map -I one -I two -D N=2 --device cpu --cpu haswell");
 }
 
-static void only_changed_parameters_are_set(void **state) {
-    (void)state;
+static void only_changed_parameters_are_set(void **) {
     IsomarchParameter *items = (IsomarchParameter[]){
         {.name = "tint", .components = 3, .value = {1, 0.25, -2}},
         {.name = "same", .components = 1, .value = {0.1}, .initial = {0.1F}},
@@ -67,13 +64,12 @@ static void only_changed_parameters_are_set(void **state) {
                        "16 --set tint=1,0.25,-2 --set count=16777217 --set hollow=false");
 }
 
-static void awkward_paths_stay_one_word(void **state) {
-    (void)state;
+static void awkward_paths_stay_one_word(void **) {
     const char *const cases[][2] = {{"it's $HOME.glsl", "render 'it'\\''s $HOME.glsl' -o"},
                                     {"~a*.glsl", "render '~a*.glsl' -o"},
                                     {"-a.glsl", "render ./-a.glsl -o"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        assert_command_has((LiveOptions){.scene.path = cases[i][0]}, plain_frame, (Parameters){0},
+        assert_command_has((LiveOptions){.scene.path = cases[i][0]}, plain_frame, (Parameters){},
                            cases[i][1]);
 }
 
@@ -96,5 +92,5 @@ int main(void) {
         SCRATCH_TEST(only_changed_parameters_are_set), SCRATCH_TEST(awkward_paths_stay_one_word),
         SCRATCH_TEST(a_name_in_use_is_skipped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -40,7 +40,7 @@ static void declare(Form *form, const Event *event) {
 static void point(Form *form, EventKind kind, float x, float y, bool shift) {
     declare(form,
             &(Event){.kind = kind, .x = SCALE * x, .y = SCALE * y, .button = BUTTON_LEFT, .shift = shift});
-    declare(form, NULL);
+    declare(form, nullptr);
 }
 
 static void click(Form *form, float x, float y) {
@@ -57,8 +57,7 @@ static void type_number(Form *form, const char *text, Key last) {
     assert_int_equal(form->ui.event.kind, EVENT_NONE);
 }
 
-static void a_slider_follows_a_drag_to_its_end_and_no_further(void **state) {
-    (void)state;
+static void a_slider_follows_a_drag_to_its_end_and_no_further(void **) {
     Form form;
     form_open(&form, (Range){1, 3, false}, 1);
     point(&form, EVENT_PRESS, 56, 10, false);
@@ -73,8 +72,7 @@ static void a_slider_follows_a_drag_to_its_end_and_no_further(void **state) {
     canvas_destroy(&form.canvas);
 }
 
-static void a_knob_holds_still_when_grabbed_and_creeps_with_shift(void **state) {
-    (void)state;
+static void a_knob_holds_still_when_grabbed_and_creeps_with_shift(void **) {
     Form form;
     form_open(&form, (Range){0, 1, false}, 0.5001);
     point(&form, EVENT_PRESS, 59, 10, false);
@@ -84,8 +82,7 @@ static void a_knob_holds_still_when_grabbed_and_creeps_with_shift(void **state) 
     canvas_destroy(&form.canvas);
 }
 
-static void an_integer_stays_whole(void **state) {
-    (void)state;
+static void an_integer_stays_whole(void **) {
     Form form;
     form_open(&form, (Range){0, 10, true}, 0);
     click(&form, 43, 10);
@@ -95,8 +92,7 @@ static void an_integer_stays_whole(void **state) {
     canvas_destroy(&form.canvas);
 }
 
-static void a_field_takes_only_a_number_that_is_entered(void **state) {
-    (void)state;
+static void a_field_takes_only_a_number_that_is_entered(void **) {
     Form form;
     form_open(&form, (Range){0, 1, false}, 0.123456);
     type_number(&form, "5", KEY_ESCAPE);
@@ -108,8 +104,7 @@ static void a_field_takes_only_a_number_that_is_entered(void **state) {
     canvas_destroy(&form.canvas);
 }
 
-static void a_toggle_flips_once_a_click(void **state) {
-    (void)state;
+static void a_toggle_flips_once_a_click(void **) {
     Form form;
     form_open(&form, (Range){0, 1, false}, 0);
     click(&form, 50, 70);
@@ -119,8 +114,7 @@ static void a_toggle_flips_once_a_click(void **state) {
     canvas_destroy(&form.canvas);
 }
 
-static void the_picker_gives_linear_light_and_remembers_hue_through_black(void **state) {
-    (void)state;
+static void the_picker_gives_linear_light_and_remembers_hue_through_black(void **) {
     Form form;
     form_open(&form, (Range){0, 1, false}, 0);
     form.color[2] = 1;
@@ -136,8 +130,7 @@ static void the_picker_gives_linear_light_and_remembers_hue_through_black(void *
     canvas_destroy(&form.canvas);
 }
 
-static void text_stays_in_its_box_whatever_its_bytes(void **state) {
-    (void)state;
+static void text_stays_in_its_box_whatever_its_bytes(void **) {
     Canvas canvas = canvas_create();
     canvas_begin(&canvas, 600, 600, SCALE);
     canvas_text(&canvas, (Box){10, 0, 100, 20}, (TextStyle){FONT_TEXT, 0xffffffff, ALIGN_RIGHT},
@@ -150,8 +143,7 @@ static void text_stays_in_its_box_whatever_its_bytes(void **state) {
     canvas_destroy(&canvas);
 }
 
-static void text_wraps_at_spaces_and_else_within_a_word(void **state) {
-    (void)state;
+static void text_wraps_at_spaces_and_else_within_a_word(void **) {
     Canvas canvas = canvas_create();
     canvas_begin(&canvas, 600, 600, SCALE);
     float width = canvas_text_width(&canvas, FONT_CODE, "123456") + 1;
@@ -176,5 +168,5 @@ int main(void) {
         cmocka_unit_test(text_stays_in_its_box_whatever_its_bytes),
         cmocka_unit_test(text_wraps_at_spaces_and_else_within_a_word),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

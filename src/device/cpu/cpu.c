@@ -51,19 +51,18 @@ static DeviceImage *create_image(Device *device, int width, int height, int chan
     DeviceImage *image = malloc(sizeof *image);
     IrWord *words = image && plane <= INT32_MAX
                         ? aligned_alloc(CACHE_LINE, plane * (size_t)channels * sizeof *words)
-                        : NULL;
+                        : nullptr;
     if (!words) {
         free(image);
         error_set(error, "not enough memory for a %dx%d image", width, height);
-        return NULL;
+        return nullptr;
     }
     *image = (DeviceImage){{.width = width, .height = height, .stride = (int32_t)stride}, channels};
     for (int i = 0; i < channels; i++) image->layout.planes[i] = words + plane * (size_t)i;
     return image;
 }
 
-static void destroy_image(Device *device, DeviceImage *image) {
-    (void)device;
+static void destroy_image(Device *, DeviceImage *image) {
     free(image->layout.planes[0]);
     free(image);
 }
@@ -99,15 +98,13 @@ static void transfer_row(void *context, size_t y) {
     if (transfer->to_image) fill_margin(transfer->image, y);
 }
 
-static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *error) {
-    (void)error;
+static bool write_image(Device *device, DeviceImage *image, const void *pixels, IsomarchError *) {
     pool_run(cpu_of(device)->pool, transfer_row, &(Transfer){image, (IrWord *)pixels, true},
              (size_t)image->layout.height);
     return true;
 }
 
-static bool read_image(Device *device, const DeviceImage *image, void *pixels, IsomarchError *error) {
-    (void)error;
+static bool read_image(Device *device, const DeviceImage *image, void *pixels, IsomarchError *) {
     pool_run(cpu_of(device)->pool, transfer_row, &(Transfer){image, pixels, false},
              (size_t)image->layout.height);
     return true;
@@ -143,11 +140,10 @@ typedef struct Launch {
 } Launch;
 
 // One thread's share. It takes strips itself, so that regrouped packets may come from several.
-static void run_strips(void *context, size_t thread) {
-    (void)thread;
+static void run_strips(void *context, size_t) {
     Launch *launch = context;
     Regrouper *regrouper =
-        launch->kernel->is_coroutine ? regrouper_create(launch->kernel, &launch->context) : NULL;
+        launch->kernel->is_coroutine ? regrouper_create(launch->kernel, &launch->context) : nullptr;
     unsigned state = flush_subnormals();
     for (size_t strip; (strip = launch->next_strip++) < launch->strip_count;) {
         int32_t left = (int32_t)(strip % launch->strips_across) * launch->strip_width;
@@ -159,7 +155,7 @@ static void run_strips(void *context, size_t thread) {
             if (regrouper)
                 regrouper_add(regrouper, x, y);
             else
-                launch->kernel->entry(&launch->context, x, y, NULL);
+                launch->kernel->entry(&launch->context, x, y, nullptr);
         }
     }
     if (regrouper) regrouper_finish(regrouper);
@@ -186,10 +182,9 @@ static IrSiteId dispatch(CpuDevice *cpu, const DeviceDispatch *work, const IrWor
     return launch.context.fault;
 }
 
-static bool run(Device *device, const DeviceRun *work, DeviceReport *report, IsomarchError *error) {
-    (void)error;
+static bool run(Device *device, const DeviceRun *work, DeviceReport *report, IsomarchError *) {
     double start = clock_milliseconds();
-    *report = (DeviceReport){0};
+    *report = (DeviceReport){};
     for (size_t i = 0; i < work->dispatch_count && !report->fault; i++)
         report->fault = dispatch(cpu_of(device), &work->dispatches[i], work->uniforms);
     report->milliseconds = clock_milliseconds() - start;
@@ -217,16 +212,16 @@ static const DeviceBackend BACKEND = {destroy,
                                       .regrouped_lanes = regrouped_lanes};
 
 Device *cpu_device_create_for(const JitTarget *target, int threads, IsomarchError *error) {
-    Pool *pool = threads <= MAX_THREADS ? pool_create(threads) : NULL;
-    CpuDevice *cpu = pool ? malloc(sizeof *cpu) : NULL;
+    Pool *pool = threads <= MAX_THREADS ? pool_create(threads) : nullptr;
+    CpuDevice *cpu = pool ? malloc(sizeof *cpu) : nullptr;
     if (!cpu) {
         pool_destroy(pool);
         error_set(error, "cannot start that many threads (the limit is %d)", MAX_THREADS);
-        return NULL;
+        return nullptr;
     }
     *cpu = (CpuDevice){
         .base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_CPU}, .pool = pool, .store.target = *target};
-    pthread_mutex_init(&cpu->store.lock, NULL);
+    pthread_mutex_init(&cpu->store.lock, nullptr);
     threads = pool_threads(pool);
     snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d bits, %d thread%s)", target->cpu,
              32 * target->vector_lanes, threads, threads == 1 ? "" : "s");

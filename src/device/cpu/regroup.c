@@ -9,8 +9,8 @@
 
 // A round ends at whichever comes first. More would not stay in the fastest cache.
 enum { MOST_TASKS = 32, ENOUGH_LANES = 192 };
-_Static_assert(JIT_QUEUE_LENGTH >= JIT_MAX_LANES + MOST_TASKS * JIT_MAX_COROUTINE_LANES,
-               "a round fits in the queue");
+static_assert(JIT_QUEUE_LENGTH >= JIT_MAX_LANES + MOST_TASKS * JIT_MAX_COROUTINE_LANES,
+              "a round fits in the queue");
 
 typedef struct Task {
     JitTask jit;
@@ -46,7 +46,7 @@ Regrouper *regrouper_create(const DeviceKernel *kernel, JitContext *context) {
 // Returns whether the task is still under way.
 static bool advance(Task *task) {
     task->jit.resume(task->frame);
-    return task->jit.resume != NULL;
+    return task->jit.resume != nullptr;
 }
 
 static void run_round(Regrouper *regrouper) {

@@ -37,7 +37,7 @@ static VkResult attach_memory(const VulkanContext *context, VulkanBuffer *buffer
     if (needs.size > kinds->memoryHeaps[kinds->memoryTypes[info.memoryTypeIndex].heapIndex].size)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     VkDeviceMemory memory;
-    VkResult result = api->AllocateMemory(context->logical, &info, NULL, &memory);
+    VkResult result = api->AllocateMemory(context->logical, &info, nullptr, &memory);
     if (result) return result;
     buffer->memory = memory;
     result = api->BindBufferMemory(context->logical, buffer->handle, memory, 0);
@@ -55,7 +55,7 @@ bool vulkan_buffer_reserve(const VulkanContext *context, VulkanBuffer *buffer, V
     if (place == VULKAN_ON_DEVICE)
         info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     VkBuffer handle;
-    VkResult result = context->api.CreateBuffer(context->logical, &info, NULL, &handle);
+    VkResult result = context->api.CreateBuffer(context->logical, &info, nullptr, &handle);
     if (!result) {
         *buffer = (VulkanBuffer){.handle = handle, .size = size};
         result = attach_memory(context, buffer, place);
@@ -66,9 +66,9 @@ bool vulkan_buffer_reserve(const VulkanContext *context, VulkanBuffer *buffer, V
 
 void vulkan_buffer_destroy(const VulkanContext *context, VulkanBuffer *buffer) {
     if (!buffer->handle) return;
-    context->api.DestroyBuffer(context->logical, buffer->handle, NULL);
-    context->api.FreeMemory(context->logical, buffer->memory, NULL);
-    *buffer = (VulkanBuffer){0};
+    context->api.DestroyBuffer(context->logical, buffer->handle, nullptr);
+    context->api.FreeMemory(context->logical, buffer->memory, nullptr);
+    *buffer = (VulkanBuffer){};
 }
 
 static size_t part_size(const VulkanBuffer *buffer, size_t offset) {

@@ -14,28 +14,28 @@ bool vulkan_commands_create(VulkanCommands *commands, const VulkanContext *conte
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = context->adapter.queue_family};
-    VkResult result = api->CreateCommandPool(context->logical, &pool, NULL, &commands->pool);
+    VkResult result = api->CreateCommandPool(context->logical, &pool, nullptr, &commands->pool);
     VkCommandBufferAllocateInfo buffer = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                           .commandPool = commands->pool,
                                           .commandBufferCount = 1};
     if (!result) result = api->AllocateCommandBuffers(context->logical, &buffer, &commands->buffer);
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!result) result = api->CreateFence(context->logical, &fence, NULL, &commands->fence);
+    if (!result) result = api->CreateFence(context->logical, &fence, nullptr, &commands->fence);
     return vulkan_check(result, "starting", error);
 }
 
 void vulkan_commands_destroy(VulkanCommands *commands) {
     const VulkanContext *context = commands->context;
     if (!context) return;
-    context->api.DestroyFence(context->logical, commands->fence, NULL);
-    context->api.DestroyCommandPool(context->logical, commands->pool, NULL);
+    context->api.DestroyFence(context->logical, commands->fence, nullptr);
+    context->api.DestroyCommandPool(context->logical, commands->pool, nullptr);
 }
 
 static void barrier(const VulkanCommands *commands, VkPipelineStageFlags stages, VkAccessFlags accesses) {
     VkMemoryBarrier memory = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = WRITES, .dstAccessMask = accesses};
-    commands->context->api.CmdPipelineBarrier(commands->buffer, STAGES, stages, 0, 1, &memory, 0, NULL, 0,
-                                              NULL);
+    commands->context->api.CmdPipelineBarrier(commands->buffer, STAGES, stages, 0, 1, &memory, 0, nullptr, 0,
+                                              nullptr);
 }
 
 void vulkan_commands_barrier(const VulkanCommands *commands) { barrier(commands, STAGES, READS | WRITES); }

@@ -28,7 +28,7 @@ static bool has_file(const char *folder, const char *prefix) {
     if (!entries) return false;
     const struct dirent *entry = readdir(entries);
     while (entry && strncmp(entry->d_name, prefix, strlen(prefix)) != 0) entry = readdir(entries);
-    bool found = entry != NULL;
+    bool found = entry != nullptr;
     closedir(entries);
     return found;
 }
@@ -43,7 +43,7 @@ bool vulkan_may_have_hardware(void) {
 
 static bool open_loader(VulkanContext *context, IsomarchError *error) {
     context->library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-    void *entry = context->library ? dlsym(context->library, "vkGetInstanceProcAddr") : NULL;
+    void *entry = context->library ? dlsym(context->library, "vkGetInstanceProcAddr") : nullptr;
     if (!entry) return error_set(error, "Vulkan is not installed: %s", dlerror());
     memcpy(&context->api.GetInstanceProcAddr, &entry, sizeof entry); // ISO C has no cast for this
     return true;
@@ -57,11 +57,11 @@ bool vulkan_open_instance(VulkanContext *context, IsomarchError *error) {
                                      .apiVersion = API_VERSION};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application};
-    PFN_vkCreateInstance create = (PFN_vkCreateInstance)api->GetInstanceProcAddr(NULL, "vkCreateInstance");
+    PFN_vkCreateInstance create = (PFN_vkCreateInstance)api->GetInstanceProcAddr(nullptr, "vkCreateInstance");
     VkInstance instance;
     const IsomarchVulkanHooks *hooks = context->hooks;
     if (hooks ? !hooks->create_instance(hooks->user, api->GetInstanceProcAddr, &info, &instance, error)
-              : !vulkan_check(create(&info, NULL, &instance), "starting", error))
+              : !vulkan_check(create(&info, nullptr, &instance), "starting", error))
         return false;
     context->instance = instance;
 #define LOAD(name) api->name = (PFN_vk##name)api->GetInstanceProcAddr(instance, "vk" #name);
@@ -141,7 +141,8 @@ bool vulkan_open_logical_device(VulkanContext *context, const VulkanAdapter *ada
     const IsomarchVulkanHooks *hooks = context->hooks;
     if (hooks ? !hooks->create_device(hooks->user, api->GetInstanceProcAddr, adapter->physical, &info,
                                       &logical, error)
-              : !vulkan_check(api->CreateDevice(adapter->physical, &info, NULL, &logical), "starting", error))
+              : !vulkan_check(api->CreateDevice(adapter->physical, &info, nullptr, &logical), "starting",
+                              error))
         return false;
     context->adapter = *adapter;
     context->logical = logical;
@@ -153,8 +154,8 @@ bool vulkan_open_logical_device(VulkanContext *context, const VulkanAdapter *ada
 }
 
 void vulkan_close(VulkanContext *context) {
-    if (context->logical) context->api.DestroyDevice(context->logical, NULL);
-    if (context->instance) context->api.DestroyInstance(context->instance, NULL);
+    if (context->logical) context->api.DestroyDevice(context->logical, nullptr);
+    if (context->instance) context->api.DestroyInstance(context->instance, nullptr);
     if (context->library) dlclose(context->library);
-    *context = (VulkanContext){0};
+    *context = (VulkanContext){};
 }

@@ -93,7 +93,7 @@ typedef struct VulkanAdapter {
 
 // Zero is a closed context.
 typedef struct VulkanContext {
-    const IsomarchVulkanHooks *hooks; // while it opens; may be NULL
+    const IsomarchVulkanHooks *hooks; // while it opens; may be null
     void *library;
     VulkanApi api;
     VkInstance instance;

@@ -31,17 +31,17 @@ bool vulkan_create_layouts(VulkanDevice *device, IsomarchError *error) {
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &range};
     VkResult result =
-        context->api.CreateDescriptorSetLayout(context->logical, &set, NULL, &device->set_layout);
+        context->api.CreateDescriptorSetLayout(context->logical, &set, nullptr, &device->set_layout);
     if (!result)
         result =
-            context->api.CreatePipelineLayout(context->logical, &pipeline, NULL, &device->pipeline_layout);
+            context->api.CreatePipelineLayout(context->logical, &pipeline, nullptr, &device->pipeline_layout);
     return vulkan_check(result, "starting", error);
 }
 
 void vulkan_destroy_layouts(VulkanDevice *device) {
     const VulkanContext *context = &device->context;
-    context->api.DestroyPipelineLayout(context->logical, device->pipeline_layout, NULL);
-    context->api.DestroyDescriptorSetLayout(context->logical, device->set_layout, NULL);
+    context->api.DestroyPipelineLayout(context->logical, device->pipeline_layout, nullptr);
+    context->api.DestroyDescriptorSetLayout(context->logical, device->set_layout, nullptr);
 }
 
 static bool create_pipeline(const VulkanDevice *device, Arena *arena, const char *text, VkPipeline *pipeline,
@@ -59,11 +59,11 @@ static bool create_pipeline(const VulkanDevice *device, Arena *arena, const char
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .pName = "main"},
         .layout = device->pipeline_layout};
-    VkResult result = context->api.CreateShaderModule(context->logical, &code, NULL, &info.stage.module);
+    VkResult result = context->api.CreateShaderModule(context->logical, &code, nullptr, &info.stage.module);
     if (!result) {
-        result =
-            context->api.CreateComputePipelines(context->logical, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
-        context->api.DestroyShaderModule(context->logical, info.stage.module, NULL);
+        result = context->api.CreateComputePipelines(context->logical, VK_NULL_HANDLE, 1, &info, nullptr,
+                                                     pipeline);
+        context->api.DestroyShaderModule(context->logical, info.stage.module, nullptr);
     }
     return vulkan_check(result, "compiling a kernel", error);
 }
@@ -78,11 +78,11 @@ static DeviceKernel *create_kernel(VulkanDevice *device, const IrFunction *funct
     VulkanKernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     const VulkanAdapter *adapter = &device->context.adapter;
     bool discrete = adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-    Arena arena = {0};
+    Arena arena = {};
     EmittedKernel emitted = emit_kernel(&arena, function, EMIT_LOADS);
     *kernel = (VulkanKernel){.uniform_count = emitted.uniform_count,
                              .channels = function->output_count,
@@ -93,7 +93,7 @@ static DeviceKernel *create_kernel(VulkanDevice *device, const IrFunction *funct
     arena_free(&arena);
     if (made) return (DeviceKernel *)kernel;
     vulkan_destroy_kernel(&device->base, (DeviceKernel *)kernel);
-    return NULL;
+    return nullptr;
 }
 
 typedef struct Batch {
@@ -114,7 +114,7 @@ bool vulkan_create_kernels(Device *base, const IrFunction *const *functions, siz
     // A pool of its own, so that one scene's compile never waits for another's.
     Pool *pool = pool_create(count > 1 ? device->threads : 1);
     if (!pool) return error_set(error, "cannot start threads");
-    Arena arena = {0};
+    Arena arena = {};
     Batch batch = {device, functions, kernels, ARENA_NEW(&arena, IsomarchError, count)};
     pool_run(pool, create_in_batch, &batch, count);
     pool_destroy(pool);
@@ -124,7 +124,7 @@ bool vulkan_create_kernels(Device *base, const IrFunction *const *functions, siz
         *error = batch.errors[made];
         for (size_t i = 0; i < count; i++) {
             vulkan_destroy_kernel(base, kernels[i]);
-            kernels[i] = NULL;
+            kernels[i] = nullptr;
         }
     }
     arena_free(&arena);
@@ -135,7 +135,7 @@ void vulkan_destroy_kernel(Device *base, DeviceKernel *handle) {
     const VulkanContext *context = &((VulkanDevice *)base)->context;
     VulkanKernel *kernel = (VulkanKernel *)handle;
     if (!kernel) return;
-    context->api.DestroyPipeline(context->logical, kernel->pipeline, NULL);
+    context->api.DestroyPipeline(context->logical, kernel->pipeline, nullptr);
     vulkan_buffer_destroy(context, &kernel->tables);
     free(kernel);
 }

@@ -41,7 +41,7 @@ static VkResult create_descriptor_sets(VulkanDevice *device) {
                                        .poolSizeCount = COUNT_OF(sizes),
                                        .pPoolSizes = sizes};
     VkResult result =
-        context->api.CreateDescriptorPool(context->logical, &pool, NULL, &device->descriptor_pool);
+        context->api.CreateDescriptorPool(context->logical, &pool, nullptr, &device->descriptor_pool);
     if (result) return result;
     VkDescriptorSetLayout layouts[VULKAN_MAX_SLICES];
     for (int i = 0; i < VULKAN_MAX_SLICES; i++) layouts[i] = device->set_layout;
@@ -57,7 +57,7 @@ bool vulkan_create_run_state(VulkanDevice *device, IsomarchError *error) {
     VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = VULKAN_MAX_SLICES + 1};
-    VkResult result = context->api.CreateQueryPool(context->logical, &queries, NULL, &device->timestamps);
+    VkResult result = context->api.CreateQueryPool(context->logical, &queries, nullptr, &device->timestamps);
     if (!result) result = create_descriptor_sets(device);
     return vulkan_check(result, "starting", error) &&
            vulkan_buffer_reserve(context, &device->status, VULKAN_ON_DEVICE, sizeof(VulkanStatus), error) &&
@@ -70,8 +70,8 @@ void vulkan_destroy_run_state(VulkanDevice *device) {
     vulkan_buffer_destroy(context, &device->uniforms);
     vulkan_buffer_destroy(context, &device->status);
     vulkan_buffer_destroy(context, &device->status_on_host);
-    context->api.DestroyDescriptorPool(context->logical, device->descriptor_pool, NULL);
-    context->api.DestroyQueryPool(context->logical, device->timestamps, NULL);
+    context->api.DestroyDescriptorPool(context->logical, device->descriptor_pool, nullptr);
+    context->api.DestroyQueryPool(context->logical, device->timestamps, nullptr);
 }
 
 // Square tiles keep a subgroup's rays together; flatter ones keep its lanes busy on an image of few rows.
@@ -145,7 +145,8 @@ static void write_descriptors(const VulkanDevice *device, const Slice *slice, Vk
     }
     infos[VULKAN_BINDING_UNIFORMS].range = vulkan_uniform_range(&device->context.adapter);
     writes[VULKAN_BINDING_UNIFORMS].descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    device->context.api.UpdateDescriptorSets(device->context.logical, VULKAN_BINDING_COUNT, writes, 0, NULL);
+    device->context.api.UpdateDescriptorSets(device->context.logical, VULKAN_BINDING_COUNT, writes, 0,
+                                             nullptr);
 }
 
 static VulkanPushConstants push_constants_of(const Slice *slice) {
@@ -172,7 +173,7 @@ static void record_slice(const VulkanDevice *device, const Slice *slice, VkDescr
     write_descriptors(device, slice, set);
     api->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, slice->kernel->pipeline);
     api->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, device->pipeline_layout, 0, 1, &set,
-                               0, NULL);
+                               0, nullptr);
     api->CmdPushConstants(commands, device->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
                           &constants);
     api->CmdDispatch(commands, slice->grid.columns, slice->rows, 1);
@@ -237,11 +238,11 @@ bool vulkan_run(Device *base, const DeviceRun *run, DeviceReport *report, Isomar
     // Whole ranges, and room for the last vector that a shader declares.
     size_t range = vulkan_uniform_range(&device->context.adapter);
     size_t uniform_size = (run->uniform_count * sizeof(IrWord) / range + 1) * range;
-    *report = (DeviceReport){0};
+    *report = (DeviceReport){};
     pthread_mutex_lock(&device->turn);
     bool done =
         vulkan_buffer_reserve(&device->context, &device->uniforms, VULKAN_ON_DEVICE, uniform_size, error);
-    for (Position position = {0}; done && !report->fault && position.dispatch < run->dispatch_count;)
+    for (Position position = {}; done && !report->fault && position.dispatch < run->dispatch_count;)
         done = run_submission(device, run, &position, report, error);
     pthread_mutex_unlock(&device->turn);
     return done;

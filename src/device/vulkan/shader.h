@@ -15,7 +15,7 @@ enum {
     VULKAN_BINDING_IMAGES,
     VULKAN_BINDING_COUNT = VULKAN_BINDING_IMAGES + IR_MAX_IMAGES,
 };
-_Static_assert(VULKAN_BINDING_COUNT == 1 + VULKAN_STORAGE_BUFFERS, "adapters are chosen by this count");
+static_assert(VULKAN_BINDING_COUNT == 1 + VULKAN_STORAGE_BUFFERS, "adapters are chosen by this count");
 
 enum { VULKAN_TILE_SHIFT = 6 }; // a workgroup is a tile of 64 pixels
 
@@ -25,7 +25,7 @@ typedef struct VulkanPushConstants {
     uint32_t first_row, row_stride, row_count;
     int32_t shapes[IR_MAX_IMAGES][3]; // width, height and channels
 } VulkanPushConstants;
-_Static_assert(sizeof(VulkanPushConstants) <= 128, "Vulkan promises no more");
+static_assert(sizeof(VulkanPushConstants) <= 128, "Vulkan promises no more");
 
 typedef struct VulkanStatus {
     IrSiteId fault;

@@ -25,8 +25,8 @@ static void change_layout(const VulkanCommands *commands, VkImage image, VkImage
                                     .image = image,
                                     .subresourceRange = {aspect, .levelCount = 1, .layerCount = 1}};
     commands->context->api.CmdPipelineBarrier(commands->buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                              VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
-                                              &barrier);
+                                              VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr,
+                                              1, &barrier);
 }
 
 static void record_copy(const VulkanCommands *commands, const VulkanImage *from, VkImage to,

@@ -12,6 +12,6 @@ Device *vulkan_create_shared(const IsomarchDeviceOptions *options, const Isomarc
 IsomarchVulkanQueue vulkan_describe_queue(const Device *base);
 void vulkan_lock_queue(Device *base);
 void vulkan_unlock_queue(Device *base);
-// Copies images of one channel to the target's. `depth` may be NULL.
+// Copies images of one channel to the target's. `depth` may be null.
 bool vulkan_copy_to_target(Device *base, const DeviceImage *color, const DeviceImage *depth,
                            const IsomarchVulkanTarget *target, IsomarchError *error);

@@ -27,18 +27,18 @@ static DeviceImage *create_image(Device *base, int width, int height, int channe
     if (width > LONGEST_SIDE || height > LONGEST_SIDE ||
         size > context->adapter.properties.limits.maxStorageBufferRange) {
         error_set(error, "an image of %dx%d is too large for %s", width, height, base->name);
-        return NULL;
+        return nullptr;
     }
     VulkanImage *image = malloc(sizeof *image);
     if (!image) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     *image = (VulkanImage){.width = width, .height = height, .channels = channels, .capacity = size};
     if (vulkan_buffer_reserve(context, &image->buffer, VULKAN_ON_DEVICE, size, error))
         return (DeviceImage *)image;
     free(image);
-    return NULL;
+    return nullptr;
 }
 
 static bool reshape_image(DeviceImage *handle, int width, int height) {
@@ -112,17 +112,17 @@ Device *vulkan_create_shared(const IsomarchDeviceOptions *options, const Isomarc
     VulkanDevice *device = malloc(sizeof *device);
     if (!device) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     *device = (VulkanDevice){.base = {.backend = &BACKEND, .kind = ISOMARCH_DEVICE_GPU},
                              .context.hooks = hooks,
                              .threads = options->threads};
-    pthread_mutex_init(&device->turn, NULL);
+    pthread_mutex_init(&device->turn, nullptr);
     if (!open_context(&device->context, hooks || options->kind == ISOMARCH_DEVICE_GPU, error) ||
         !vulkan_commands_create(&device->commands, &device->context, error) ||
         !vulkan_create_layouts(device, error) || !vulkan_create_run_state(device, error)) {
         destroy(&device->base);
-        return NULL;
+        return nullptr;
     }
     snprintf(device->base.name, sizeof device->base.name, "%s",
              device->context.adapter.properties.deviceName);
@@ -130,11 +130,11 @@ Device *vulkan_create_shared(const IsomarchDeviceOptions *options, const Isomarc
 }
 
 Device *vulkan_device_create(const IsomarchDeviceOptions *options, IsomarchError *error) {
-    return vulkan_create_shared(options, NULL, error);
+    return vulkan_create_shared(options, nullptr, error);
 }
 
 size_t vulkan_device_list(IsomarchDeviceInfo *devices, size_t capacity) {
-    VulkanContext context = {0};
+    VulkanContext context = {};
     VulkanAdapter adapters[VULKAN_MAX_ADAPTERS];
     IsomarchError unused;
     size_t count = vulkan_open_instance(&context, &unused) ? vulkan_find_adapters(&context, adapters) : 0;
