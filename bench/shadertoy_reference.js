@@ -22,7 +22,10 @@ gl.getExtension("OES_texture_float_linear");
 /** @param {string} code @returns {WebGLProgram} */
 function compile(code) {
   const program = gl.createProgram();
-  for (const [kind, text] of [[gl.VERTEX_SHADER, VERTEX], [gl.FRAGMENT_SHADER, HEADER + code + FOOTER]]) {
+  for (const [kind, text] of [
+    [gl.VERTEX_SHADER, VERTEX],
+    [gl.FRAGMENT_SHADER, HEADER + code + FOOTER],
+  ]) {
     const shader = gl.createShader(kind);
     gl.shaderSource(shader, text);
     gl.compileShader(shader);
@@ -35,7 +38,8 @@ function compile(code) {
 
 /** A texture of zeros, and a framebuffer that draws into it. @param {number} format */
 function createTarget(format, width = WIDTH, height = HEIGHT) {
-  const texture = gl.createTexture(), framebuffer = gl.createFramebuffer();
+  const texture = gl.createTexture(),
+    framebuffer = gl.createFramebuffer();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texStorage2D(gl.TEXTURE_2D, 1 + Math.floor(Math.log2(Math.max(width, height))), format, width, height);
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
@@ -52,7 +56,8 @@ function bindInputs(program, inputs, targetOf) {
     gl.bindTexture(gl.TEXTURE_2D, input ? targetOf(input).texture : null);
     if (!input) continue;
     gl.uniform3fv(gl.getUniformLocation(program, `iChannelResolution[${channel}]`), targetOf(input).size);
-    const { filter, wrap } = input.sampler, sampler = gl.createSampler();
+    const { filter, wrap } = input.sampler,
+      sampler = gl.createSampler();
     const near = filter === "nearest" ? gl.NEAREST : gl.LINEAR;
     if (filter === "mipmap") gl.generateMipmap(gl.TEXTURE_2D);
     gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, near);
@@ -65,7 +70,8 @@ function bindInputs(program, inputs, targetOf) {
 
 /** @param {WebGLProgram} program @param {number} frame */
 function setUniforms(program, frame) {
-  const at = (name) => gl.getUniformLocation(program, name), time = frame / 60;
+  const at = (name) => gl.getUniformLocation(program, name),
+    time = frame / 60;
   gl.uniform3f(at("iResolution"), WIDTH, HEIGHT, 1);
   gl.uniform4f(at("iDate"), 2020, 1, 1, 36600 + time);
   gl.uniform1i(at("iFrame"), frame);
@@ -79,8 +85,11 @@ function draw({ passes, frame: last }) {
   const common = passes.find((pass) => pass.type === "common")?.code ?? "";
   const drawn = ["buffer", "image"].flatMap((type) => passes.filter((pass) => pass.type === type));
   const programs = drawn.map((pass) => compile(`${common}\n${pass.code}`));
-  const buffers = Object.fromEntries([257, 258, 259, 260].map((id) => [id, [0, 1].map(() => createTarget(gl.RGBA32F))]));
-  const keyboard = createTarget(gl.R8, 256, 3), screen = createTarget(gl.RGBA8);
+  const buffers = Object.fromEntries(
+    [257, 258, 259, 260].map((id) => [id, [0, 1].map(() => createTarget(gl.RGBA32F))]),
+  );
+  const keyboard = createTarget(gl.R8, 256, 3),
+    screen = createTarget(gl.RGBA8);
   gl.viewport(0, 0, WIDTH, HEIGHT);
   for (let frame = drawn.length > 1 ? 0 : last; frame <= last; frame++)
     drawn.forEach((pass, index) => {

@@ -151,7 +151,7 @@ bool value_parse_plane(const ValueType *type, const char *text, void *field) {
     Point normal;
     if (!value_parse_point(type, text, &normal)) return false;
     const float *xyz = normal.coordinates;
-    double length = hypot(xyz[0], hypot(xyz[1], xyz[2]));
+    double length = hypotf(xyz[0], hypotf(xyz[1], xyz[2]));
     for (int i = 0; length > 0 && i < 3; i++) plane->normal[i] = (float)(xyz[i] / length);
     return length > 0;
 }

@@ -103,7 +103,7 @@ static void draw_help(Canvas *canvas) {
     int count = 0;
     while (controls_help[count].action) count++;
     int split = count / 2;
-    while (controls_help[split].keys) split--;
+    while (split && controls_help[split].keys) split--;
 
     Box bounds = canvas->bounds;
     float height = (float)((count - split) * HELP_ROW + 2 * SECTION_GAP + 2 * BORDER);

@@ -183,10 +183,9 @@ bool player_advance(Player *player, const IsomarchFrame *frame, const IsomarchPr
     bool is_live = frame->input.is_live, has_memory = player->shader->info.has_memory;
     if (frame->width != last->width || frame->height != last->height || is_live != last->input.is_live)
         player->has_moment = false;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and equal bits are what
-    // matters
-    bool is_same = player->has_moment && frame->time == last->time &&
-                   !memcmp(&frame->input, &last->input, sizeof frame->input);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and bits are what matter
+    bool has_same_input = !memcmp(&frame->input, &last->input, sizeof frame->input);
+    bool is_same = player->has_moment && frame->time == last->time && has_same_input;
     player->has_picture &= is_same && !memcmp(&frame->region, &last->region, sizeof frame->region);
     player->frame = *frame;
     if (!player_compile(player, error)) return false;

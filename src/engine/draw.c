@@ -149,8 +149,9 @@ static void adopt_style(IsomarchScene *scene, const IsomarchFrame *frame) {
     scene_forget_pictures(scene);
 }
 
-bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *given, IsomarchError *error) {
-    const IsomarchFrame complete = isomarch_frame_complete(given), *frame = &complete;
+bool isomarch_scene_prepare(IsomarchScene *scene, const IsomarchFrame *frame, IsomarchError *error) {
+    const IsomarchFrame complete = isomarch_frame_complete(frame);
+    frame = &complete;
     if (find_style_fault(frame)) return error_set(error, "%s", find_style_fault(frame));
     if (scene->player) return shader_prepare(scene, frame, error);
     adopt_style(scene, frame);
@@ -236,15 +237,15 @@ static bool draw_sample(IsomarchScene *scene, Job *first, const IsomarchFrame *f
     return true;
 }
 
-bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, double *milliseconds,
+bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *frame, double *milliseconds,
                          IsomarchError *error) {
-    IsomarchFrame frame = isomarch_scene_complete_frame(scene, given);
-    if (!frame_validate(&frame, error)) return false;
-    if (scene->player) return shader_draw(scene, &frame, milliseconds, error);
-    adopt_style(scene, &frame);
-    Job *job = scene_job(scene, (PlanProduct)frame.pass);
-    if (frame.first_sample && !can_refine(scene, job, &frame))
-        return error_set(error, "there is no picture with %d samples to refine", frame.first_sample);
+    IsomarchFrame complete = isomarch_scene_complete_frame(scene, frame);
+    if (!frame_validate(&complete, error)) return false;
+    if (scene->player) return shader_draw(scene, &complete, milliseconds, error);
+    adopt_style(scene, &complete);
+    Job *job = scene_job(scene, (PlanProduct)complete.pass);
+    if (complete.first_sample && !can_refine(scene, job, &complete))
+        return error_set(error, "there is no picture with %d samples to refine", complete.first_sample);
     if (scene->drawn && scene->drawn != job) job_resize(scene->drawn, 0, 0);
     if (scene->drawn != job) {
         job_destroy(&scene->second_eye);
@@ -252,11 +253,11 @@ bool isomarch_scene_draw(IsomarchScene *scene, const IsomarchFrame *given, doubl
     }
     scene->drawn = nullptr;
     double spent = 0;
-    for (int sample = frame.first_sample; sample < frame.samples; sample++)
-        if (!draw_sample(scene, job, &frame, sample, &spent, error)) return false;
+    for (int sample = complete.first_sample; sample < complete.samples; sample++)
+        if (!draw_sample(scene, job, &complete, sample, &spent, error)) return false;
     if (milliseconds) *milliseconds = spent;
     scene->drawn = job;
-    scene->drawn_frame = frame;
+    scene->drawn_frame = complete;
     return true;
 }
 

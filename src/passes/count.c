@@ -9,8 +9,8 @@
 #include <string.h>
 
 // Region r adds to the tally REGIONS + r % IR_MAX_CHANNELS, but only while the window shows it.
-constexpr int REGIONS = IR_MAX_CHANNELS;
-constexpr int TALLIES = 2 * IR_MAX_CHANNELS;
+static constexpr int REGIONS = IR_MAX_CHANNELS;
+static constexpr int TALLIES = 2 * IR_MAX_CHANNELS;
 static_assert(COUNT_ROUNDS < REGIONS, "the totals fit in an image");
 
 typedef struct Tallies {

@@ -317,7 +317,7 @@ static Form enclose_arithmetic(Encloser *encloser, IrValue at) {
     Extremum extremum = analysis_match_extremum(encloser->source, at);
     IrOp op = extremum.op ? extremum.op : instruction->op;
     const IrValue *operands = extremum.op ? extremum.operands : instruction->operands;
-    if (op == IR_SELECT || op == IR_MERGE)
+    if (!extremum.op && (op == IR_SELECT || op == IR_MERGE))
         return enclose_select(builder, encloser->forms[operands[0]].range, encloser->forms[operands[1]],
                               encloser->forms[operands[2]]);
     bool binary = instruction->operand_count > 1;

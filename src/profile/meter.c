@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-constexpr int PIXELS_A_RUN = 1 << 18;
-constexpr int FEWEST_SAMPLES = 1 << 14;
-constexpr int MOST_STEPS = PLAN_MAX_STEPS;
+static constexpr int PIXELS_A_RUN = 1 << 18;
+static constexpr int FEWEST_SAMPLES = 1 << 14;
+static constexpr int MOST_STEPS = PLAN_MAX_STEPS;
 static_assert(SHADERTOY_PASS_COUNT <= MOST_STEPS, "a shader's passes fit");
 
 typedef enum Stage { STAGE_PRIMARY, STAGE_NORMAL, STAGE_SHADOW, STAGE_OCCLUSION, STAGE_SHADING } Stage;

@@ -6,7 +6,8 @@
 // globals nor name the culprit, so nothing is ever unloaded.
 int dlclose(void *) { return 0; }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are the sanitizers'
+// The sanitizers look for these two names.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
     return "leak:libVkLayer_khronos_validation\nleak:libdbus-1.so\n"
@@ -17,4 +18,4 @@ const char *__lsan_default_suppressions(void) {
 // Mesa's software driver has races among its own threads.
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void) { return "race:libgcc_s.so\nrace:libvulkan_lvp.so\n"; }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
