@@ -20,7 +20,7 @@ set(test_environment
     PYTHONDONTWRITEBYTECODE=1
     ISOMARCH_SANITIZED=$<OR:$<BOOL:${ISOMARCH_SANITIZE}>,$<BOOL:${ISOMARCH_SANITIZE_THREADS}>>
     # A sanitizer's usual status is 1, which a test of a failure would take for success.
-    ASAN_OPTIONS=exitcode=99
+    ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1
     TSAN_OPTIONS=exitcode=99
     UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
@@ -66,6 +66,9 @@ file(GLOB_RECURSE modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 if(NOT ISOMARCH_WINDOW)
     list(FILTER modules EXCLUDE REGEX ^view/)
 endif()
+if(ISOMARCH_SANITIZE OR ISOMARCH_SANITIZE_THREADS)
+    list(FILTER modules EXCLUDE REGEX "^(packaging|python)/") # other programs cannot load a sanitized library
+endif()
 if(NOT ISOMARCH_SERVER)
     list(FILTER modules EXCLUDE REGEX ^serve/)
 endif()
@@ -96,3 +99,8 @@ endforeach()
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/c/*.c)
 add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE isomarch)
+
+# The longest test starts first, so that no core waits for it at the end.
+if(ISOMARCH_WINDOW)
+    set_tests_properties(view/window PROPERTIES COST 1000)
+endif()

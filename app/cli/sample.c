@@ -58,6 +58,6 @@ const Command command_sample = {
                    "ones, then surface ones; 100000 of each unless a count is given. An .npy file\n"
                    "gets distances on a grid, indexed [x, y, z]. Prints the bounds as JSON.",
     .examples = "isomarch sample scene.glsl -o train.npz --near 500000 --uniform 50000 --seed 1\n"
-                "isomarch sample scene.glsl -o grid.npy --resolution 256 --bounds -1,-1,-1,1,1,1",
+                "isomarch sample scene.glsl -o grid.npy --resolution 64 --bounds -1,-1,-1,1,1,1",
     .run = run,
 };

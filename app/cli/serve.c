@@ -46,9 +46,9 @@ const Command command_serve = {
     .operands = {"[SCENE]"},
     .groups = OPTIONS_SERVE | OPTIONS_SHARED,
     .plays_shaders = true,
-    .description = "Prints the address of a studio that compiles as you type. It listens on 127.0.0.1\n"
-                   "alone, and reads and writes only the scenes in SCENE's folder. SCENE may be a\n"
-                   "folder, and by default is the current one.",
+    .description = "Prints the address of a studio that compiles as you type. It listens on\n"
+                   "127.0.0.1 alone, and reads and writes only the scenes in SCENE's folder. SCENE\n"
+                   "may be a folder, and by default is the current one.",
     .examples = "isomarch serve scene.glsl\n"
                 "isomarch serve --port 8080",
     .run = run,

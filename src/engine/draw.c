@@ -51,10 +51,11 @@ static void follow_fragmentarium(const IsomarchScene *scene, const IsomarchFrame
 }
 
 IsomarchFrame isomarch_scene_complete_frame(IsomarchScene *scene, const IsomarchFrame *frame) {
-    IsomarchFrame complete = isomarch_frame_complete(frame);
-    if (scene->player) complete.samples = 1;
+    IsomarchFrame complete = *frame;
     if (scene->player && !plan_viewing_distance(&complete.camera))
         complete.camera.target[2] -= 1; // it needs no camera
+    complete = isomarch_frame_complete(&complete);
+    if (scene->player) complete.samples = 1;
     if (scene->planner.is_fragmentarium) follow_fragmentarium(scene, frame, &complete);
     if (frame->samples || frame->shading || frame->pass != ISOMARCH_PASS_COLOR) return complete;
     plan_set_time(&scene->planner, &complete);

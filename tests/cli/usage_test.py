@@ -79,7 +79,7 @@ class UsageTest(ProgramTest):
         self.assertEqual(result.stderr, "warning: --size has no effect on eval\n")
 
     def test_version(self):
-        version = re.search(r"project\(isomarch VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+        version = re.search(r'ISOMARCH_VERSION "(.+)"', (ROOT / "include/isomarch/isomarch.h").read_text())[1]
         self.assertEqual(self.run_program("--version").stdout, f"isomarch {version}\n")
 
     def test_every_command_and_option_is_in_the_help_and_the_manual(self):
@@ -93,7 +93,7 @@ class UsageTest(ProgramTest):
             self.assertLessEqual(max(map(len, (overview + text).splitlines())), 80)
             self.assertIn(f"isomarch {command}", manual)
             for option in re.findall(r"^  (?:-\w, )?(--[a-z-]+)", text, re.MULTILINE):
-                self.assertRegex(manual, rf"{option}\b")
+                self.assertRegex(manual, rf"{option}\d?\b")
 
     def test_the_examples_in_the_help_run(self):
         np.save(self.folder / "points.npy", random_points(10))

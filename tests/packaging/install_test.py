@@ -10,10 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from support.program import PROGRAM, ROOT, SANITIZED
+from support.program import PROGRAM, ROOT
 
 
-@unittest.skipIf(SANITIZED, "other programs cannot load a sanitized library")
 class InstallTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

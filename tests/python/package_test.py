@@ -17,10 +17,8 @@ from PIL import Image
 
 from library_catalogue import FILES, read_entries
 from support.geometry import View, assert_framed, assert_sphere, normalize, random_points
-from support.program import PROGRAM, ROOT, SANITIZED
+from support.program import PROGRAM, ROOT
 
-if SANITIZED:
-    raise unittest.SkipTest("Python cannot load a sanitized library")
 sys.path.insert(0, str(Path(PROGRAM).with_name("python")))
 
 import isomarch

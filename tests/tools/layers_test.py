@@ -27,7 +27,7 @@ class LayersTest(unittest.TestCase):
             ("src/ir/a.c", '"../engine/scene.h"', "in no layer"),
             ("app/cli/a.c", '"base/arena.h"', "only the public header"),
             ("src/engine/a.c", "<isa-l/crc.h>", "belongs to src/io"),
-            ("src/engine/a.c", "<zlib.h>", "no owning folder"),
+            ("src/engine/a.c", "<curl/curl.h>", "no owning folder"),
         ):
             (fault,) = find_faults(path, f"// A file.\n#include {header}")
             self.assertRegex(fault, f"^{path}:2: error: .*{reason}")
