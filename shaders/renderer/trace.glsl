@@ -15,6 +15,7 @@ struct Guess {
 
 const float GUESS_TOLERANCE = 0.15; // in hit radii
 const float CONE_STOP = 1.75;       // in the cone's radii: nearer than this, its steps are too short to pay
+const int CONE_STEPS = 64;          // one that creeps leaves the rest to finer samples
 
 // A ball on the ray that the figure does not enter. Well inside it, the ground is the whole field.
 struct Room {
@@ -65,7 +66,7 @@ Trace trace(Ray ray, float clear, float caution, Guess guess, bool is_cone, floa
         float ahead = lesser((growth * reach + step * spare) / greater(step - growth, 1e-20), 2.0 * reach);
         next = all(bvec3(joined, steps > 0, step > 0.0)) ? clear + 0.9 * greater(ahead, 0.0) : clear;
         steps++;
-        going = all(bvec4(any(bvec2(onward, !joined)), !guessed_right, clear < far, steps < step_limit));
+        going = all(bvec4(any(bvec2(onward, !joined)), !guessed_right, clear < far, steps < (is_cone ? CONE_STEPS : step_limit)));
     } while (going);
     return Trace(clear, travelled, clearance, guessed_right);
 }
