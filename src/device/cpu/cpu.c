@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -43,15 +44,24 @@ static void destroy_kernel(Device *device, DeviceKernel *kernel) {
     code_destroy_kernel(&cpu_of(device)->store, kernel);
 }
 
+// A packet touches dozens of planes, and with small pages their faults and translations rival a cheap frame.
+static IrWord *allocate_planes(size_t bytes) {
+    constexpr size_t HUGE_PAGE = 2 << 20;
+    if (bytes < HUGE_PAGE) return aligned_alloc(CACHE_LINE, bytes);
+    bytes = divide_up(bytes, HUGE_PAGE) * HUGE_PAGE;
+    IrWord *words = aligned_alloc(HUGE_PAGE, bytes);
+    if (words) madvise(words, bytes, MADV_HUGEPAGE);
+    return words;
+}
+
 static DeviceImage *create_image(Device *device, int width, int height, int channels, IsomarchError *error) {
     size_t line = CACHE_LINE / sizeof(IrWord), rows = (size_t)packet_height(cpu_of(device));
     // An odd number of lines keeps the rows of a packet in different cache sets.
     size_t stride = (divide_up((size_t)width + JIT_MARGIN, line) | 1) * line,
            plane = stride * divide_up((size_t)height, rows) * rows;
     DeviceImage *image = malloc(sizeof *image);
-    IrWord *words = image && plane <= INT32_MAX
-                        ? aligned_alloc(CACHE_LINE, plane * (size_t)channels * sizeof *words)
-                        : nullptr;
+    IrWord *words =
+        image && plane <= INT32_MAX ? allocate_planes(plane * (size_t)channels * sizeof *words) : nullptr;
     if (!words) {
         free(image);
         error_set(error, "not enough memory for a %dx%d image", width, height);
@@ -73,6 +83,15 @@ static void fill_margin(const DeviceImage *image, size_t y) {
             image->layout.planes[channel] + y * (size_t)image->layout.stride + image->layout.width - 1;
         for (int x = 1; x <= JIT_MARGIN; x++) last[x] = *last;
     }
+}
+
+enum { MARGINS_A_TASK = 64 };
+
+static void fill_margins(void *context, size_t task) {
+    const DeviceImage *image = context;
+    for (size_t y = task * MARGINS_A_TASK;
+         y < (task + 1) * MARGINS_A_TASK && y < (size_t)image->layout.height; y++)
+        fill_margin(image, y);
 }
 
 typedef struct Transfer {
@@ -178,7 +197,7 @@ static IrSiteId dispatch(CpuDevice *cpu, const DeviceDispatch *work, const IrWor
     launch.strips_across = divide_up((size_t)output->width, (size_t)launch.strip_width);
     launch.strip_count = launch.strips_across * rows;
     pool_run(cpu->pool, run_strips, &launch, threads < launch.strip_count ? threads : launch.strip_count);
-    for (size_t y = 0; y < (size_t)output->height; y++) fill_margin(work->output, y);
+    pool_run(cpu->pool, fill_margins, work->output, divide_up((size_t)output->height, MARGINS_A_TASK));
     return launch.context.fault;
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // A round ends at whichever comes first. More would not stay in the fastest cache.
-enum { MOST_TASKS = 32, ENOUGH_LANES = 192 };
+enum { MOST_TASKS = 12, ENOUGH_LANES = 192 };
 static_assert(JIT_QUEUE_LENGTH >= JIT_MAX_LANES + MOST_TASKS * JIT_MAX_COROUTINE_LANES,
               "a round fits in the queue");
 
