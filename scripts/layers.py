@@ -30,7 +30,7 @@ LAYER_OF = {folder: layer for layer, folders in enumerate(LAYERS) for folder in 
 
 # The start of a header's name, and the one folder that may include it.
 OWNERS = {
-    "xxhash.h": "src/jit",
+    "xxhash.h": "src/base",
     "llvm/": "src/jit",
     "xmmintrin.h": "src/device/cpu",
     "glslang/": "src/front",

@@ -93,6 +93,7 @@ typedef struct IsomarchSceneOptions {
     const char *channels[4];     // PNG or JPEG files for iChannel0 to iChannel3
     const char *media_directory; // where to look for the files that a Shadertoy shader names
     const char *preset;          // of a Fragmentarium file; default: the one called Default
+    bool no_cache;               // as a device's, which also implies it
     // Hears a line "file: note: ..." about anything that is replaced or left out.
     void (*on_note)(void *user, const char *message);
     // Hears the path of each file that the compile reads, even if it then fails.

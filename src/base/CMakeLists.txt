@@ -1,1 +1,2 @@
-isomarch_folder()
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+isomarch_folder(PkgConfig::XXHASH)

@@ -19,7 +19,7 @@ IsomarchDevice *device_wrap(Device *opened, const IsomarchDeviceOptions *options
     if (!opened) return nullptr;
     IsomarchDevice *device = malloc(sizeof *device);
     if (!device) abort();
-    *device = (IsomarchDevice){opened, options->threads};
+    *device = (IsomarchDevice){opened, options->threads, options->no_cache};
     return device;
 }
 

@@ -8,7 +8,8 @@
 
 struct IsomarchDevice {
     Device *device;
-    int threads; // as the options gave them
+    int threads; // this and the next as the options gave them
+    bool no_cache;
 };
 
 // Hears that a sample of an eye has been drawn, while its uniforms and images are as that left them. A

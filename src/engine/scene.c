@@ -36,7 +36,9 @@ IsomarchScene *isomarch_scene_create(IsomarchDevice *device, const IsomarchScene
     if (!scene) abort();
     scene->device = device->device;
     scene->threads = device->threads;
-    if (compile(scene, options, error)) return scene;
+    IsomarchSceneOptions own = *options;
+    own.no_cache |= device->no_cache;
+    if (compile(scene, &own, error)) return scene;
     isomarch_scene_destroy(scene);
     return nullptr;
 }

@@ -3,11 +3,13 @@
 
 #include "front/glslang.h"
 
+#include "base/cache.h"
 #include "base/isolate.h"
 #include "front/dialect.h"
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <glslang/build_info.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -102,13 +104,18 @@ typedef struct Scene {
     const FrontTextureShape *channels;
 } Scene;
 
-// Macros may have made the text many times larger, so its translation is under the child's limits too.
-static void compile_in_child(const void *context, Text *output) {
+// Macros may have made the text many times larger, so its translation is under a child's limits too.
+static void translate_in_child(const void *context, Text *output) {
     const Scene *scene = context;
     const char *log, *text = dialect_translate(output->arena, scene->text, scene->channels, &log);
+    answer(output, text, text ? strlen(text) : 0, log);
+}
+
+static void compile_in_child(const void *text, Text *output) {
     Job job = {scene_input(text), GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS, true};
     size_t count = 0;
-    const uint32_t *words = text ? compile(output->arena, &job, &count, &log) : nullptr;
+    const char *log;
+    const uint32_t *words = compile(output->arena, &job, &count, &log);
     answer(output, words, count * sizeof *words, log);
 }
 
@@ -120,7 +127,8 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const void *conte
                              size_t *size, const char **log) {
     Text output = {.arena = arena};
     pthread_rwlock_wrlock(&in_use);
-    expand_macros(arena, "#version 450\n", log); // builds the tables of built-ins once, for every child
+    // This builds the tables of built-ins once, for every child that wants them.
+    if (task != translate_in_child) expand_macros(arena, "#version 450\n", log);
     IsolateOutcome outcome = isolate_run(task, context, limits, &output);
     pthread_rwlock_unlock(&in_use);
     if (outcome == ISOLATE_DONE) {
@@ -137,17 +145,30 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const void *conte
     return nullptr;
 }
 
-const char *glslang_expand_macros(Arena *arena, const char *text, const char **log) {
-    return ask_child(arena, expand_in_child, text, (IsolateLimits){.megabytes = 256, .seconds = 3},
-                     &(size_t){}, log);
+// Building glslang's tables takes longer than all else in a short job, so its answers are kept.
+static const void *ask_glslang(Arena *arena, IsolatedTask *task, const char *text, IsolateLimits limits,
+                               bool use_cache, size_t *size, const char **log) {
+    const char *maker =
+        arena_format(arena, "isomarch " ISOMARCH_VERSION ", glslang %d.%d.%d, task %d", GLSLANG_VERSION_MAJOR,
+                     GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH, task == expand_in_child);
+    CacheKey key = cache_key(maker, text, strlen(text));
+    const void *product = use_cache ? cache_read(arena, key, size) : nullptr;
+    if (product) return product;
+    product = ask_child(arena, task, text, limits, size, log);
+    if (product && use_cache) cache_write(arena, key, product, *size);
+    return product;
 }
 
 const uint32_t *glslang_compile_scene(Arena *arena, const char *text,
-                                      const FrontTextureShape channels[FRONT_CHANNELS], size_t *word_count,
-                                      const char **log) {
+                                      const FrontTextureShape channels[FRONT_CHANNELS], bool use_cache,
+                                      size_t *word_count, const char **log) {
+    const IsolateLimits expanding = {.megabytes = 256, .seconds = 3},
+                        parsing = {.megabytes = 1024, .seconds = 10};
     size_t size = 0;
-    const uint32_t *words = ask_child(arena, compile_in_child, &(Scene){text, channels},
-                                      (IsolateLimits){.megabytes = 1024, .seconds = 10}, &size, log);
+    text = ask_glslang(arena, expand_in_child, text, expanding, use_cache, &size, log);
+    if (text) text = ask_child(arena, translate_in_child, &(Scene){text, channels}, parsing, &size, log);
+    const uint32_t *words =
+        text ? ask_glslang(arena, compile_in_child, text, parsing, use_cache, &size, log) : nullptr;
     *word_count = size / sizeof *words;
     return words;
 }

@@ -54,10 +54,10 @@ static FrontProgram *report(Arena *arena, const Source *source, const char *log,
 FrontProgram *front_compile_input(Arena *arena, const FrontInput *input, IsomarchError *error) {
     Source source;
     if (!source_gather(arena, input, &source, error)) return nullptr;
-    const char *log, *text = glslang_expand_macros(arena, source.text, &log);
+    const char *log;
     size_t count;
     const uint32_t *words =
-        text ? glslang_compile_scene(arena, text, input->channels, &count, &log) : nullptr;
+        glslang_compile_scene(arena, source.text, input->channels, !input->options->no_cache, &count, &log);
     if (!words) return report(arena, &source, log, error);
     FrontProgram *program = front_load(arena, words, count);
     program->spirv.files = source.files.items;

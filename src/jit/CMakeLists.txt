@@ -12,5 +12,4 @@ endif()
 add_library(llvm SHARED IMPORTED GLOBAL)
 set_target_properties(llvm PROPERTIES IMPORTED_LOCATION ${llvm_libfiles}
                                       INTERFACE_INCLUDE_DIRECTORIES ${llvm_includedir})
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-isomarch_folder(llvm PkgConfig::XXHASH)
+isomarch_folder(llvm)

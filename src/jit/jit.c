@@ -3,7 +3,7 @@
 // Few of LLVM's passes run before code generation: our own have done what pays, and compile time is felt on
 // every edit.
 
-#include "jit/cache.h"
+#include "base/cache.h"
 #include "jit/generator.h"
 
 #include <assert.h>
@@ -69,8 +69,7 @@ static LLVMMemoryBufferRef emit_object(const JitTarget *target, LLVMModuleRef mo
 static CacheKey key_of(Arena *arena, const JitTarget *target, LLVMModuleRef module) {
     const char *machine = arena_format(arena, "%s %s %s", LLVM_VERSION_STRING, target->cpu, target->features);
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
-    CacheKey key = XXH3_128bits_withSeed(LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode),
-                                         XXH3_64bits(machine, strlen(machine)));
+    CacheKey key = cache_key(machine, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
     LLVMDisposeMemoryBuffer(bitcode);
     return key;
 }

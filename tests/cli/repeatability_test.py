@@ -50,7 +50,7 @@ class RepeatabilityTest(ProgramTest):
         damages = {
             "empty": lambda data: b"",
             "truncated": lambda data: data[: len(data) // 2],
-            "one bit": lambda data: data[:500] + bytes([data[500] ^ 1]) + data[501:],
+            "one bit": lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:],
         }
         for name, damage in damages.items():
             with self.subTest(name):

@@ -1,7 +1,7 @@
 // An entry is its key, a hash of its contents, and the contents. A key has just one place among a fixed
 // number of files, so the cache cannot grow without bound and needs no eviction.
 
-#include "jit/cache.h"
+#include "base/cache.h"
 
 #include "base/file.h"
 
@@ -9,13 +9,19 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum { PLACES = 2048, MAX_ENTRY_BYTES = 256 << 20 };
 
 typedef struct Header {
     CacheKey key;
-    XXH128_hash_t contents;
+    CacheKey contents;
 } Header;
+
+CacheKey cache_key(const char *maker, const void *input, size_t size) {
+    XXH128_hash_t hash = XXH3_128bits_withSeed(input, size, XXH3_64bits(maker, strlen(maker)));
+    return (CacheKey){hash.low64, hash.high64};
+}
 
 // Null if there is no cache folder that only this user can write: entries are code that we will run.
 static const char *entry_path(Arena *arena, CacheKey key) {
@@ -28,7 +34,7 @@ static const char *entry_path(Arena *arena, CacheKey key) {
     struct stat status;
     if (stat(folder, &status) != 0 || status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH))
         return nullptr;
-    return arena_format(arena, "%s/%03x.code", folder, (unsigned)(key.low64 % PLACES));
+    return arena_format(arena, "%s/%03x.code", folder, (unsigned)(key.low % PLACES));
 }
 
 const char *cache_read(Arena *arena, CacheKey key, size_t *size) {
@@ -36,7 +42,7 @@ const char *cache_read(Arena *arena, CacheKey key, size_t *size) {
     const char *entry = path ? file_read(arena, path, MAX_ENTRY_BYTES, size) : nullptr;
     if (!entry || *size < sizeof(Header)) return nullptr;
     *size -= sizeof(Header);
-    Header expected = {key, XXH3_128bits(entry + sizeof(Header), *size)};
+    Header expected = {key, cache_key("", entry + sizeof(Header), *size)};
     return memcmp(entry, &expected, sizeof expected) == 0 ? entry + sizeof(Header) : nullptr;
 }
 
@@ -45,7 +51,7 @@ void cache_write(Arena *arena, CacheKey key, const char *bytes, size_t size) {
     OutputFile file;
     IsomarchError ignored;
     if (!path || !output_file_open(&file, path, &ignored)) return;
-    Header header = {key, XXH3_128bits(bytes, size)};
+    Header header = {key, cache_key("", bytes, size)};
     fwrite(&header, sizeof header, 1, file.stream);
     fwrite(bytes, 1, size, file.stream);
     output_file_commit(&file, &ignored);
