@@ -88,18 +88,18 @@ static bool release(Runtime *runtime, const Swapchain *swapchain, IsomarchError 
 }
 
 static void describe_eye(Display *display, int eye, const XrView *view, XrExtent2Di extent, bool has_depth) {
-    display->depth_views[eye] =
-        (XrCompositionLayerDepthInfoKHR){.type = XR_TYPE_COMPOSITION_LAYER_DEPTH_INFO_KHR,
-                                         .subImage = {display->depths[eye].handle, {.extent = extent}},
-                                         .maxDepth = 1,
-                                         .nearZ = INFINITY, // the distance at a depth of 0
-                                         .farZ = NEAR_METRES};
-    display->views[eye] =
-        (XrCompositionLayerProjectionView){.type = XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW,
-                                           .next = has_depth ? &display->depth_views[eye] : nullptr,
-                                           .pose = view->pose,
-                                           .fov = view->fov,
-                                           .subImage = {display->colors[eye].handle, {.extent = extent}}};
+    display->depth_views[eye] = (XrCompositionLayerDepthInfoKHR){
+        .type = XR_TYPE_COMPOSITION_LAYER_DEPTH_INFO_KHR,
+        .subImage = {.swapchain = display->depths[eye].handle, .imageRect.extent = extent},
+        .maxDepth = 1,
+        .nearZ = INFINITY, // the distance at a depth of 0
+        .farZ = NEAR_METRES};
+    display->views[eye] = (XrCompositionLayerProjectionView){
+        .type = XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW,
+        .next = has_depth ? &display->depth_views[eye] : nullptr,
+        .pose = view->pose,
+        .fov = view->fov,
+        .subImage = {.swapchain = display->colors[eye].handle, .imageRect.extent = extent}};
 }
 
 bool display_take(Display *display, const SessionFrame *frame, IsomarchScene *scene,

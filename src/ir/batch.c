@@ -67,8 +67,8 @@ static inline
     case IR_SUB: EACH_LANE(out[i].f = a[i].f - b[i].f);
     case IR_MUL: EACH_LANE(out[i].f = a[i].f * b[i].f);
     case IR_DIV: EACH_LANE(out[i].f = a[i].f / b[i].f);
-    case IR_MIN: EACH_LANE(out[i].f = (a[i].f < b[i].f) | (b[i].f != b[i].f) ? a[i].f : b[i].f);
-    case IR_MAX: EACH_LANE(out[i].f = (a[i].f > b[i].f) | (b[i].f != b[i].f) ? a[i].f : b[i].f);
+    case IR_MIN: EACH_LANE(out[i].f = ((a[i].f < b[i].f) | (b[i].f != b[i].f)) ? a[i].f : b[i].f);
+    case IR_MAX: EACH_LANE(out[i].f = ((a[i].f > b[i].f) | (b[i].f != b[i].f)) ? a[i].f : b[i].f);
     case IR_NEG: EACH_LANE(out[i].f = -a[i].f);
     case IR_ABS: EACH_LANE(out[i].f = fabsf(a[i].f));
     case IR_SQRT: EACH_LANE(out[i].f = sqrtf(a[i].f));
