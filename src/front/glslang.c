@@ -127,8 +127,6 @@ static const void *ask_child(Arena *arena, IsolatedTask *task, const void *conte
                              size_t *size, const char **log) {
     Text output = {.arena = arena};
     pthread_rwlock_wrlock(&in_use);
-    // This builds the tables of built-ins once, for every child that wants them.
-    if (task != translate_in_child) expand_macros(arena, "#version 450\n", log);
     IsolateOutcome outcome = isolate_run(task, context, limits, &output);
     pthread_rwlock_unlock(&in_use);
     if (outcome == ISOLATE_DONE) {
@@ -154,6 +152,9 @@ static const void *ask_glslang(Arena *arena, IsolatedTask *task, const char *tex
     CacheKey key = cache_key(maker, text, strlen(text));
     const void *product = use_cache ? cache_read(arena, key, size) : nullptr;
     if (product) return product;
+    pthread_rwlock_rdlock(&in_use);
+    expand_macros(arena, "#version 450\n", log); // builds the tables once, for every child
+    pthread_rwlock_unlock(&in_use);
     product = ask_child(arena, task, text, limits, size, log);
     if (product && use_cache) cache_write(arena, key, product, *size);
     return product;
