@@ -1,6 +1,6 @@
 // The kernels that fill the lattices, and a pixel's way in to the finest.
 //
-// Nothing is taken on trust from the corners alone. Cones show that the way is empty, to within two pixels of a
+// Nothing is taken on trust from the corners alone. Cones show that the way is empty, to within three pixels of a
 // surface, and a predicted hit stands only if the field, sampled there, agrees.
 
 const float COARSEST_SPACING = 32.0; // src/plan/plan.h has as many lattices as this takes

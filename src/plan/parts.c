@@ -1,4 +1,4 @@
-// Indexes the field once, and gives the index its reach.
+// Indexes the field once and gives the index its reach, or else sets its ground apart.
 
 #include "plan/parts.h"
 

@@ -1,4 +1,5 @@
-// The forms of a field that has many parts. docs/large-scenes.md explains them.
+// The forms of a field that has many parts, or a ground. docs/large-scenes.md and performance.md explain
+// them.
 
 #pragma once
 
@@ -14,7 +15,8 @@ typedef enum FieldForm {
     FIELD_FORM_COUNT
 } FieldForm;
 
-// The form that will be used if `wanted` is asked for: FIELD_WHOLE, unless the field has many parts.
+// The form that will be used if `wanted` is asked for: FIELD_WHOLE, unless the field has many parts or a
+// ground.
 FieldForm parts_choose_form(Planner *planner, FieldForm wanted);
 // The field, in a form that parts_choose_form has given.
 const IrFunction *parts_field(Planner *planner, FieldForm form);
